@@ -1,0 +1,1 @@
+"""Script conversion: OpenCC, repairs for mixed text, and the wiki's variant rules."""
