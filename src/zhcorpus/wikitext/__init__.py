@@ -1,0 +1,1 @@
+"""Markup to text. `article.Article` runs the stages in order."""

@@ -1,0 +1,26 @@
+"""Control characters that the stages leave for each other. XML cannot hold them, so no real page does."""
+
+# From the bracket scanner to the expander.
+CALL = "\x01"  # either side of a template, a parameter, or a link that needs a closer look
+PIPE = "\x02"  # between a call's own arguments
+EQUALS = "\x03"  # after an argument's name
+STRAY = "\x04"  # a `]]` that closes nothing
+
+# From there to the layout.
+VERBATIM = "\x05"  # then an index: text that no later stage may touch
+HOLE = "\x06"  # then an index: a template whose text is not known
+GAP = "\x07"  # a table, box or gallery stood here
+IMAGE = "\x08"
+BREAK = "\x0e"  # a line break that the reader sees
+
+ALL = CALL + PIPE + EQUALS + STRAY + VERBATIM + HOLE + GAP + IMAGE + BREAK
+
+_FIRST_INDEX = 0x40000  # planes that no dictionary or rule has a word in
+
+
+def indexed(mark: str, index: int) -> str:
+    return mark + chr(_FIRST_INDEX + index)
+
+
+def index_of(character: str) -> int:
+    return ord(character) - _FIRST_INDEX
