@@ -1,0 +1,1 @@
+"""Finding a dump, downloading it, splitting it and reading its pages."""

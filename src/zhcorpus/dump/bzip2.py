@@ -1,0 +1,95 @@
+"""Reading a bzip2 file from any place in it, single-stream or multistream, with no index.
+
+Blocks are independent, but start at any bit. Each starts with a 48-bit mark and its checksum, so one block's
+bits between a stream's header and end mark are a stream of their own.
+"""
+
+import bz2
+import mmap
+from collections.abc import Iterator
+from itertools import islice, tee
+from pathlib import Path
+
+MAX_BLOCK_BYTES = 16_000_000  # a block of text holds 0.9 MB; only long runs of one byte expand further
+_BLOCK_MARK, _END_MARK = 0x314159265359, 0x177245385090
+_MAX_PACKED_BITS = 8 * 1_500_000
+_WINDOW = 1 << 19
+_CHANCE_MARKS = 2  # that may lie inside one block; a whole dump has one about once in 5,000 dumps
+
+
+class BadBzip2(OSError):
+    pass
+
+
+def blocks(path: Path, start: int = 0) -> Iterator[tuple[int, bytes]]:
+    """Each block that starts at byte `start` or later: the byte where it starts, and its content.
+
+    From the first good block on, every bit must be accounted for. Damage before that block is left
+    to whoever reads from an earlier place.
+    """
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        expected = 32 if start == 0 else None  # the bit of the next mark
+        marks = _marks(data, start)
+        while found := next(marks, None):
+            bit, mark = found
+            if expected is not None and bit > expected:
+                raise _damaged(expected)
+            if mark == _BLOCK_MARK and expected in (bit, None):
+                marks, ahead = tee(marks)
+                ends = [end for end, _ in islice(ahead, _CHANCE_MARKS + 1)]
+                if block := _first_block(data, bit, ends):
+                    expected, content = block
+                    yield bit // 8, content
+                elif expected is not None:
+                    raise _damaged(bit) if ends else EOFError()
+            elif bit == expected:
+                after = (bit + 48 + 32 + 7) // 8
+                if after == len(data):
+                    return
+                if after < len(data) and data[after : after + 3] != b"BZh":
+                    raise _damaged(after * 8)
+                expected = (after + 4) * 8
+        if expected is not None:
+            raise EOFError
+
+
+def _damaged(bit: int) -> BadBzip2:
+    return BadBzip2(f"bad bzip2 data near byte {bit // 8:,}")
+
+
+def _bits(data: mmap.mmap, start: int, end: int) -> int:
+    return (int.from_bytes(data[start // 8 : (end + 7) // 8]) >> (-end % 8)) & ((1 << (end - start)) - 1)
+
+
+def _marks(data: mmap.mmap, start: int) -> Iterator[tuple[int, int]]:
+    """Every mark, by its bit. At any shift a mark fills five whole bytes, which `find` can look for."""
+    needles = [
+        (mark, shift, (mark << (8 - shift)).to_bytes(7)[1:6]) for mark in (_BLOCK_MARK, _END_MARK) for shift in range(8)
+    ]
+    for offset in range(start, len(data), _WINDOW):
+        window, found = data[offset : offset + _WINDOW + 5], []
+        for mark, shift, needle in needles:
+            at = 0
+            while (at := window.find(needle, at + 1)) > 0:
+                bit = (offset + at - 1) * 8 + shift
+                if _bits(data, bit, bit + 48) == mark:
+                    found.append((bit, mark))
+        yield from sorted(found)
+
+
+def _first_block(data: mmap.mmap, start: int, ends: list[int]) -> tuple[int, bytes] | None:
+    """The first of `ends` up to which the bits are a block, and its content. A mark may be there by chance."""
+    for end in (end for end in ends if start + 80 < end < start + _MAX_PACKED_BITS):
+        stream = (((_bits(data, start, end) << 48) | _END_MARK) << 32) | _bits(data, start + 48, start + 80)
+        length = end - start + 80
+        decompressor = bz2.BZ2Decompressor()
+        try:
+            packed = b"BZh9" + (stream << (-length % 8)).to_bytes((length + 7) // 8)
+            content = decompressor.decompress(packed, MAX_BLOCK_BYTES + 1)
+        except OSError:
+            continue
+        if len(content) > MAX_BLOCK_BYTES:
+            raise BadBzip2(f"a block at byte {start // 8:,} expands past the limit of {MAX_BLOCK_BYTES:,} bytes")
+        if decompressor.eof:
+            return end, content
+    return None

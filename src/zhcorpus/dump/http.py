@@ -1,0 +1,97 @@
+"""Requests to the dump site, with its manners, and what each kind of failure means."""
+
+import ipaddress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+
+from zhcorpus import __version__
+from zhcorpus.errors import ZhcorpusError
+
+CONNECTIONS = 2  # Wikimedia allows an address 3; one is left for a connection that is still closing
+CONNECT_SECONDS, ANSWER_SECONDS, STALL_SECONDS = 4, 10, 30
+_LONGEST_WAIT = 900
+
+
+class Transient(ZhcorpusError):
+    """A failure that a later try may not meet."""
+
+    retry_after = 0.0
+
+
+class NotFound(ZhcorpusError):
+    pass
+
+
+class NoConnection(Transient):
+    pass
+
+
+@dataclass(frozen=True)
+class Http:
+    contact: str = ""
+
+    @contextmanager
+    def open(
+        self, url: str, method: str = "GET", span: str = "", patience: float = ANSWER_SECONDS
+    ) -> Iterator[requests.Response]:
+        """A response whose body is still to be read. `span` is a range of bytes, such as `100-`."""
+        headers = {"User-Agent": self._user_agent(), "Accept-Encoding": "identity"}
+        if span:
+            headers["Range"] = f"bytes={span}"
+        host = urlsplit(url).hostname or ""
+        proxies = {"no_proxy": host} if _is_loopback(host) else None
+        try:
+            with requests.request(
+                method, url, headers=headers, proxies=proxies, stream=True, timeout=(CONNECT_SECONDS, patience)
+            ) as response:
+                _check(response, url)
+                yield response
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise NoConnection(f"The connection to {url} failed ({_cause(error)}).") from error
+
+    def _user_agent(self) -> str:
+        contact = self.contact or "a Wikipedia corpus builder; its user gave no contact"
+        return f"zhcorpus/{__version__} ({contact}) requests/{requests.__version__}"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _cause(error: BaseException) -> str:
+    through_proxy = isinstance(error, requests.exceptions.ProxyError)
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    return f"the proxy: {cause}" if through_proxy else cause
+
+
+def _check(response: requests.Response, url: str) -> None:
+    status = response.status_code
+    answer = f"{url} answered {status} {response.reason}"
+    if status in (408, 429) or status >= 500:
+        error = Transient(f"{answer}.")
+        error.retry_after = _seconds_from_now(response.headers.get("Retry-After", ""))
+        raise error
+    if status in (404, 410):
+        raise NotFound(f"{answer}.")
+    if status == 403:
+        raise ZhcorpusError(f"{answer}. Give the site a way to reach you with --contact, or use --mirror or --dump.")
+    if status >= 400 and status != 416:
+        raise ZhcorpusError(f"{answer}.")
+
+
+def _seconds_from_now(header: str) -> float:
+    date = parsedate_tz(header)
+    seconds = int(header) if header.isdecimal() else mktime_tz(date) - time.time() if date else 0
+    return min(max(seconds, 0), _LONGEST_WAIT)

@@ -1,0 +1,56 @@
+"""Dump files that are on this machine."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from zhcorpus.dump.pages import Header, read_header
+from zhcorpus.dump.ranges import open_xml, reading
+from zhcorpus.dump.source import CHECKSUM_LISTS, DumpFile, Source, parse_checksums
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.files import checksum
+
+SAMPLE = Path(__file__).with_name("sample.xml")
+_DATE = re.compile(r"(?<!\d)20\d\d-?\d\d-?\d\d(?!\d)")
+
+
+def header_of(path: Path) -> Header:
+    with reading(path), open_xml(path) as file:
+        return read_header(file)[0]
+
+
+def describe(paths: Sequence[Path], default_wiki: str) -> Source:
+    for path in paths:
+        if not path.is_file():
+            raise ZhcorpusError(f"{path} is {'a folder: name the dump files in it' if path.is_dir() else 'not there'}.")
+    wikis = {header_of(path).wiki or default_wiki: path for path in paths}
+    if len(wikis) > 1:
+        raise ZhcorpusError(f"These are parts of different wikis: {', '.join(f'{p} ({w})' for w, p in wikis.items())}.")
+    files: dict[str, DumpFile] = {}
+    for file in map(_checked, paths):
+        if file.checksum in files:
+            raise ZhcorpusError(f"{file.location} is the same part as {files[file.checksum].location}: give it once.")
+        files[file.checksum] = file
+    date = max(filter(None, map(_date_in_name, paths)), default=None)
+    return Source(next(iter(wikis)), date, "local", tuple(files.values()))
+
+
+def _checked(path: Path) -> DumpFile:
+    """Verified, if a list of checksums beside the file names it."""
+    for algorithm, name in CHECKSUM_LISTS.items():
+        listing = path.with_name(name)
+        listed = parse_checksums(listing.read_text("utf-8-sig", "replace")) if listing.is_file() else {}
+        if path.name in listed:
+            if checksum(path, algorithm) != listed[path.name]:
+                raise ZhcorpusError(f"{path} does not match its checksum in {listing}: copy or download it again.")
+            return DumpFile(path.name, str(path), algorithm, listed[path.name], path.stat().st_size)
+    return DumpFile(path.name, str(path), "sha256", checksum(path), path.stat().st_size, verified=False)
+
+
+def _date_in_name(path: Path) -> str | None:
+    found = _DATE.search(path.name)
+    try:
+        return datetime.date.fromisoformat(found[0].replace("-", "")).isoformat() if found else None
+    except ValueError:
+        return None

@@ -1,0 +1,39 @@
+"""A dump, wherever it is: its wiki, its date, and its files with their checksums."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from zhcorpus.files import digest
+
+WIKI_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # it names a folder
+CHECKSUM_LISTS = {"sha256": "SHA256SUMS", "sha1": "SHA1SUMS"}
+_CHECKSUM_LINE = re.compile(r"([0-9a-fA-F]{40,64}) [ *]?(?:\./)?(.+)")
+
+
+@dataclass(frozen=True)
+class DumpFile:
+    name: str
+    location: str  # an address on the dump site, or a local path
+    algorithm: str
+    checksum: str
+    size: int | None = None  # the export's checksum list gives none
+    verified: bool = True  # whether someone else vouches for the checksum
+
+
+@dataclass(frozen=True)
+class Source:
+    wiki: str
+    date: str | None  # of a local dump, None unless its name tells
+    layout: Literal["export", "legacy", "local"]
+    files: tuple[DumpFile, ...]
+
+    @property
+    def digest(self) -> str:
+        return digest(self.date, [file.checksum for file in self.files])
+
+
+def parse_checksums(text: str) -> dict[str, str]:
+    """The checksum of each name in a list such as `sha256sum` writes."""
+    lines = filter(None, (_CHECKSUM_LINE.fullmatch(line.strip()) for line in text.splitlines()))
+    return {line[2]: line[1].lower() for line in lines}

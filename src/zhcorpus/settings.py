@@ -1,0 +1,222 @@
+"""Every setting, once: its default, bounds and help. The commands and the flow take their parameters from here."""
+
+import datetime
+import inspect
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.fields import FieldInfo
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.script.variants import variant_name
+
+DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
+_SIZE = re.compile(r"(?i)([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?|([0-9]+)b?")
+
+
+def _date(value: object) -> str:
+    text = str(value).strip().lower()
+    found = re.fullmatch(r"(\d{4})(\d\d)(\d\d)|(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
+    try:
+        return (
+            text
+            if text == "latest"
+            else datetime.date(*map(int, filter(None, found.groups() if found else ()))).isoformat()
+        )
+    except (TypeError, ValueError):
+        raise ValueError(f"{value!r} is not a date: write 2026-12-01, 20261201 or latest") from None
+
+
+def parse_size(text: str) -> int:
+    found = _SIZE.fullmatch(text.strip())
+    if not found:
+        raise ValueError(f"{text!r} is not a size: write it like 8GB or 512MiB")
+    return int(found[4] or float(found[1]) * (1024 if found[3] else 1000) ** " kmgt".index(found[2].lower()))
+
+
+def _size(text: str | None) -> str | None:
+    return text if text is None else str(parse_size(text))
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding: try gb18030, big5 or utf-16") from None
+    return name
+
+
+def _address(url: str) -> str:
+    if not re.match("https?://[^/]", url):
+        raise ValueError(f"{url!r} is not an address: it must start with https:// or http://")
+    return url.rstrip("/")
+
+
+# `prefect deployment run -p` sends one value for a list, and a number for 20261201.
+_Many = BeforeValidator(lambda v: [v] if isinstance(v, str | Path) else v or [], json_schema_input_type=str | list[str])
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            option = f"--{str(first['loc'][0]).replace('_', '-')}: " if first["loc"] else ""
+            raise ZhcorpusError(f"{option}{first['msg'].removeprefix('Value error, ').rstrip('.')}.") from None
+
+
+class TextOptions(Options):
+    text_column: str = Field("text", description="The column of JSON Lines or Parquet input that holds the text.")
+    encoding: Annotated[str, AfterValidator(_encoding)] = Field(
+        "utf-8", description="The encoding of text and JSON Lines input, such as gb18030 or big5."
+    )
+
+
+class TrainSettings(TextOptions):
+    vocab_size: int = Field(40_960, ge=1, le=262_144, description="Entries in the vocabulary, special tokens included.")
+    model: Literal["bpe", "wordpiece"] = Field("bpe", description="The kind of tokenizer.")
+    level: Literal["char", "byte"] = Field("char", description="What BPE starts from: characters or bytes.")
+    engine: Literal["native", "tokenizers"] = Field("native", description="The BPE trainer. Both give the same merges.")
+    single_digits: bool = Field(False, description="Make each digit a token, instead of groups of up to three.")
+    min_frequency: int = Field(2, ge=1, description="How often a pair must occur to become a token.")
+    keep_repeats: bool = Field(False, description="Count every copy of boilerplate sentences, such as bots write.")
+    weight: Annotated[list[str], _Many] = Field([], description="INPUT=NUMBER: how many times an input counts.")
+    memory: Annotated[
+        str | None,
+        BeforeValidator(lambda v: v and str(v), json_schema_input_type=str | int | None),
+        AfterValidator(_size),
+    ] = Field(
+        None, description="Memory for training, such as 8GB. By default 60% of what the machine or container allows."
+    )
+    train_share: float | None = Field(
+        None, gt=0, le=1, description="The share of sentences to train on. By default all that fit in memory."
+    )
+    special_token: Annotated[list[str], _Many] = Field([], description="A special token, after the default ones.")
+    no_default_tokens: bool = Field(False, description="Leave out [PAD] [EOS] [SEP] [BOS] [CLS] [MASK] [UNK].")
+    role: Annotated[list[str], _Many] = Field([], description="ROLE=TOKEN, such as eos=<|im_end|>.")
+    reserve: int = Field(0, ge=0, le=65_536, description="Spare special tokens to set aside.")
+    chat_template: Path | None = Field(None, description="A file with the Jinja template for apply_chat_template.")
+    lowercase: bool = Field(False, description="WordPiece: fold text to lower case.")
+    strip_accents: bool = Field(False, description="WordPiece: remove accents and other combining marks.")
+    no_split_han: bool = Field(False, description="WordPiece: learn Chinese words, instead of single characters.")
+    alphabet_size: int | None = Field(None, ge=1, description="The most characters to give a token of their own.")
+
+    @property
+    def roles(self) -> dict[str, str]:
+        return ({} if self.no_default_tokens else DEFAULT_ROLES) | parse_roles(self.role)
+
+    @property
+    def special_tokens(self) -> list[str]:
+        """In the order of their ids."""
+        defaults = [] if self.no_default_tokens else DEFAULT_ROLES.values()
+        spare = (f"<|reserved_{number}|>" for number in range(self.reserve))
+        return list(dict.fromkeys([*defaults, *self.special_token, *self.roles.values(), *spare]))
+
+    @model_validator(mode="after")
+    def _check_vocabulary(self) -> Self:
+        if not all(token.strip() for token in self.special_tokens):
+            raise ValueError("A special token cannot be blank")
+        if self.model == "wordpiece" and (missing := {"unk", "cls", "sep"} - self.roles.keys()):
+            raise ValueError(f"WordPiece needs a token for each of these roles: {', '.join(sorted(missing))}")
+        if self.model == "bpe" and (self.lowercase or self.strip_accents or self.no_split_han):
+            raise ValueError("--lowercase, --strip-accents and --no-split-han need --model wordpiece; BPE is lossless")
+        fixed = len(self.special_tokens) + (256 if self.model == "bpe" else 2)
+        if self.vocab_size < fixed:
+            raise ValueError(f"--vocab-size {self.vocab_size} is too small: the fixed tokens alone need {fixed}")
+        return self
+
+
+def parse_roles(assignments: list[str]) -> dict[str, str]:
+    roles = {
+        name.strip().lower().removesuffix("_token"): token for name, _, token in (a.partition("=") for a in assignments)
+    }
+    if not all(roles.values()) or not roles.keys() <= DEFAULT_ROLES.keys():
+        raise ZhcorpusError(f"A role is written ROLE=TOKEN, where ROLE is one of {', '.join(DEFAULT_ROLES)}.")
+    return roles
+
+
+class SiteSettings(Options):
+    wiki: str = Field("zhwiki", pattern=r"^[a-z0-9][a-z0-9_]*$", description="The wiki's database name.")
+    date: Annotated[str, BeforeValidator(_date, json_schema_input_type=str | int)] = Field(
+        "latest", description="The dump's date, such as 2026-12-01, or latest for the newest complete one."
+    )
+    mirror: Annotated[str, AfterValidator(_address)] = Field(
+        "https://dumps.wikimedia.org", description="The dump site, or a mirror of it."
+    )
+    contact: str = Field(
+        "", pattern=r"^[ -~]*$", description="Your e-mail or web address, which Wikimedia asks for in the User-Agent."
+    )
+    data_dir: Path = Field(Path("data"), description="Where releases and work files go.")
+
+
+class CorpusOptions(SiteSettings):
+    dump: Annotated[list[Path], _Many] = Field([], description="A local dump file instead of a download, once a part.")
+    sample: bool = Field(False, description="Use the small bundled dump of invented articles.")
+    variant: Annotated[str, AfterValidator(variant_name)] = Field(
+        "zh-cn", description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s."
+    )
+    max_articles: int | None = Field(None, ge=1, description="Read only the first N articles, as a trial.")
+    workers: int | None = Field(None, ge=1, description="Worker processes. By default one a core.")
+    dask: str | None = Field(None, description="The address of a Dask scheduler to run the shards on.")
+    keep_dumps: bool = Field(False, description="Keep older months' downloads, which Wikimedia does not.")
+    wait_days: int | None = Field(
+        None, ge=0, le=60, description="In a deployment: for how many days to try again if the dump is not ready."
+    )
+    no_train: bool = Field(False, description="Make the corpus only.")
+    tokenizer: str | None = Field(None, description="A folder or hub name: carry this tokenizer instead of training.")
+    extra_text: Annotated[list[Path], _Many] = Field([], description="More text to train the tokenizer on.")
+
+
+class Settings(TrainSettings, CorpusOptions):
+    @property
+    def trains(self) -> bool:
+        return not (self.no_train or self.tokenizer)
+
+    @property
+    def is_trial(self) -> bool:
+        return self.sample or self.max_articles is not None
+
+    @model_validator(mode="after")
+    def _check_choices(self) -> Self:
+        if self.dump and self.sample:
+            raise ValueError("Choose either --dump or --sample")
+        if self.no_train and self.tokenizer:
+            raise ValueError("Choose either --no-train or --tokenizer")
+        if self.extra_text and not self.trains:
+            raise ValueError("--extra-text is for training, which --no-train and --tokenizer turn off")
+        return self
+
+
+Model = TypeVar("Model", bound=Options)
+Result = TypeVar("Result")
+
+
+def flat(
+    model: type[Model], annotate: Callable[[str, FieldInfo], object]
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Replace a function's `settings` parameter by one parameter for each field of `model`."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        def flattened(**values: Any) -> Result:
+            settings = model(**{name: values.pop(name) for name in model.model_fields if name in values})
+            return function(settings=settings, **values)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters = [
+            p.replace(kind=keyword) for p in inspect.signature(function).parameters.values() if p.name != "settings"
+        ]
+        for name, field in model.model_fields.items():
+            parameters.append(inspect.Parameter(name, keyword, default=field.default, annotation=annotate(name, field)))
+        for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
+            setattr(flattened, attribute, getattr(function, attribute))
+        flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        flattened.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return flattened
+
+    return decorate

@@ -1,0 +1,153 @@
+"""Reading a user's text: a release, or text, JSON Lines and Parquet files of any size, compressed or not."""
+
+import bz2
+import codecs
+import gzip
+import json
+import lzma
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.settings import TextOptions
+
+BLOCK = 1 << 20  # characters
+_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+Format = Literal["text", "jsonl", "parquet"]
+_FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
+
+
+def format_of(path: Path) -> Format:
+    name = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    return _FORMATS.get(name.suffix.lower(), "text")
+
+
+def input_files(path: Path, split: str = "train") -> list[Path]:
+    """A file stands for itself, and a release or its corpus folder for the shards of one split."""
+    if not path.is_dir():
+        if not path.exists():
+            raise ZhcorpusError(f"{path} is not there.")
+        return [path]
+    corpus = path / "corpus" if (path / "corpus").is_dir() else path
+    if not any(corpus.glob("train-*.parquet")) and not any(corpus.glob("validation-*.parquet")):
+        raise ZhcorpusError(f"{path} is a folder, but not a release: name the files in it.")
+    return sorted(corpus.glob(f"{split}-*.parquet"))
+
+
+def create_text(path: Path, name: Path) -> TextIO:
+    """Open `path` for writing, compressed as `name` says. A lone surrogate is written as JSON would escape it."""
+    opener = _COMPRESSED.get(name.suffix.lower(), open)
+    file: TextIO = opener(path, "wt", encoding="utf-8", errors="backslashreplace", newline="\n")
+    return file
+
+
+@contextmanager
+def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise ZhcorpusError(f"{path} is not {encoding} text: name its --encoding, such as gb18030 or big5.") from error
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, pa.ArrowException) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise ZhcorpusError(f"{path} is damaged, or not what its name says ({error}).") from error
+
+
+@contextmanager
+def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    with _reading(path, encoding), _COMPRESSED.get(path.suffix.lower(), open)(path, "rt", encoding=codec) as file:
+        yield file
+
+
+def text_blocks(path: Path, encoding: str) -> Iterator[str]:
+    """A text file in large pieces that end with a line, or else with a sentence or a word."""
+    with _open_text(path, encoding) as file:
+        rest = ""
+        for block in iter(partial(file.read, BLOCK), ""):
+            end = block.rfind("\n") + 1 or block.rfind("。") + 1 or block.rfind(" ") + 1 or len(block)
+            yield rest + block[:end]
+            rest = block[end:]
+        if rest:
+            yield rest
+
+
+def json_lines(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each record, after a name for its place."""
+    with _open_text(path, encoding) as file:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            place = f"Line {number} of {path}"
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise ZhcorpusError(f"{place} is not a JSON object, and JSON Lines has one on each line.")
+            yield place, record
+
+
+def parquet_batches(path: Path, columns: Sequence[str], everything: bool = False) -> Iterator[pa.RecordBatch]:
+    with _reading(path), pq.ParquetFile(path) as file:
+        names = file.schema_arrow.names
+        wanted = list(dict.fromkeys(column if column in names else column.partition(".")[0] for column in columns))
+        if missing := [column for column in wanted if column not in names]:
+            raise _no_column(str(path), missing[0], names)
+        yield from file.iter_batches(256, columns=None if everything else wanted, use_threads=False)
+
+
+def _no_column(place: str, column: str, present: Iterable[str]) -> ZhcorpusError:
+    return ZhcorpusError(f"{place} has no column {column!r}, only {[*present]}: name the right one with its option.")
+
+
+def text_at(record: dict[str, Any], column: str, place: str) -> str | None:
+    """A dot leads into a nested column, as in `translation.en`."""
+    value: Any = record
+    for key in [column] if column in record else column.split("."):
+        if value is not None and (not isinstance(value, dict) or key not in value):
+            raise _no_column(place, column, value if isinstance(value, dict) else record)
+        value = value and value[key]
+    if value is not None and not isinstance(value, str):
+        raise ZhcorpusError(f"{place} holds {type(value).__name__} in column {column!r}, where text is expected.")
+    return value
+
+
+def rows(path: Path, columns: Sequence[str], encoding: str) -> Iterator[list[str]]:
+    """The texts of each record; a null is empty. In a text file, a record is a line that is not blank."""
+    match format_of(path):
+        case "jsonl":
+            records = json_lines(path, encoding)
+        case "parquet":
+            records = ((str(path), row) for batch in parquet_batches(path, columns) for row in batch.to_pylist())
+        case "text":
+            if len(columns) > 1:
+                raise ZhcorpusError(f"{path} is plain text, which has no columns: use JSON Lines or Parquet.")
+            with _open_text(path, encoding) as file:
+                yield from ([line.rstrip("\n")] for line in file if line.strip())
+            return
+    for place, record in records:
+        yield [text_at(record, column, place) or "" for column in columns]
+
+
+def documents(paths: Iterable[Path], options: TextOptions) -> Iterator[str]:
+    return (text for path in paths for (text,) in rows(path, [options.text_column], options.encoding) if text)
+
+
+def batched(texts: Iterable[str], characters: int = BLOCK) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
