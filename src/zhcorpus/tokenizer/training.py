@@ -1,0 +1,59 @@
+"""Training a tokenizer of either model, and saving it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from zhcorpus import texts
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.progress import Progress, unobserved
+from zhcorpus.settings import TrainSettings
+from zhcorpus.tokenizer.bpe import check_special_tokens, train_bpe
+from zhcorpus.tokenizer.folder import Saved, check_destination
+from zhcorpus.tokenizer.material import Input, Material, weights_of
+from zhcorpus.tokenizer.memory import share_that_fits
+from zhcorpus.tokenizer.wordpiece import train_wordpiece
+
+
+def train_files(
+    paths: Sequence[Path], out: Path, settings: TrainSettings, progress: Progress = unobserved
+) -> dict[str, Any]:
+    check_destination(out)
+    weighted = zip(paths, weights_of(paths, settings), strict=True)
+    inputs = [Input(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted]
+    saved, facts = train_inputs(inputs, settings, progress)
+    saved.save(out)
+    return facts
+
+
+def saved_options(settings: TrainSettings) -> dict[str, Any]:
+    """Also checks all that can be checked without the text."""
+    if settings.model == "bpe":
+        check_special_tokens(settings)
+    options: dict[str, Any] = {}
+    if settings.model == "wordpiece":
+        options["model_input_names"] = ["input_ids", "token_type_ids", "attention_mask"]
+    if settings.chat_template:
+        options["chat_template"] = "".join(texts.text_blocks(settings.chat_template, "utf-8"))
+        try:
+            list(jinja2.Environment().lex(options["chat_template"]))
+        except jinja2.TemplateSyntaxError as error:
+            raise ZhcorpusError(f"{settings.chat_template} is not a Jinja template ({error}).") from error
+    return options
+
+
+def train_inputs(inputs: Sequence[Input], settings: TrainSettings, progress: Progress) -> tuple[Saved, dict[str, Any]]:
+    options = saved_options(settings)
+    material = Material(inputs, settings.special_tokens, progress)
+    share = share_that_fits(material, settings)
+    tokenizer = (train_bpe if settings.model == "bpe" else train_wordpiece)(material, share, settings, progress)
+    tokenizer.add_special_tokens(settings.special_tokens)
+    facts = {
+        "entries": tokenizer.get_vocab_size(),
+        "entries_wanted": settings.vocab_size,
+        "train_share": share,
+        "input_bytes": sum(size for _, size in material.sizes),
+    }
+    return Saved(tokenizer, settings.roles, options), facts
