@@ -1,0 +1,43 @@
+"""The `zhcorpus` command. These modules handle arguments, and import the library only when a command runs."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from zhcorpus.cli import corpus, releases, text, tokenizer
+from zhcorpus.cli.terminal import explain
+
+app = typer.Typer(
+    help="From a Chinese Wikipedia dump to a clean Parquet corpus and a tokenizer.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # its import would be most of the time that --help takes
+)
+for command in (corpus.run, corpus.download, corpus.serve, tokenizer.train, text.convert, text.export):
+    app.command()(command)
+app.add_typer(releases.app, name="releases")
+app.add_typer(tokenizer.app, name="tokenizer")
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app()
+    except Exception as error:
+        if not explain(error):
+            raise
+        _leave(1)
+    except SystemExit as leaving:
+        if leaving.code == 128 + signal.SIGINT:
+            _leave(leaving.code)
+        raise
+
+
+def _leave(code: int) -> None:
+    """All is cleaned up, but a thread may still be waiting for a stalled server."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)

@@ -1,0 +1,1 @@
+"""The corpus: its schema, its shards, the selection of articles, and releases."""

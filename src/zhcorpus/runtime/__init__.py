@@ -1,0 +1,1 @@
+"""The local Prefect server and worker, and the choice of task runner."""

@@ -1,0 +1,54 @@
+"""From a dump to a release."""
+
+from typing import Any
+
+from prefect import flow
+
+from zhcorpus.corpus.plan import Plan, releases_of, settings_digest
+from zhcorpus.corpus.releases import Release
+from zhcorpus.corpus.tokenizing import own_inputs
+from zhcorpus.dump.site import NoSuchDump
+from zhcorpus.flows.parameters import as_parameter, run_name
+from zhcorpus.runtime.workers import Workers
+from zhcorpus.settings import Settings, flat
+from zhcorpus.tasks import fetch, schedule
+from zhcorpus.tasks.release import announce, count, make_tokenizer, publish
+from zhcorpus.tasks.reporting import RunProgress, note
+from zhcorpus.tasks.shards import Shards
+
+
+@flow(name="corpus", flow_run_name=run_name, persist_result=False)
+@flat(Settings, as_parameter)
+def corpus(settings: Settings) -> Any:
+    """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
+    settings = schedule.for_this_run(settings)
+    carried, training_inputs = own_inputs(settings)
+    if release := schedule.already_made(settings, carried):
+        with releases_of(settings, settings.wiki).locked(note):
+            release.check()
+            return announce(release, settings)
+    try:
+        is_local = settings.dump or settings.sample
+        source = fetch.check_local(settings) if is_local else fetch.find_on_site(settings, settings.date)
+    except NoSuchDump as error:
+        return schedule.try_tomorrow(settings, error)
+    plan = Plan(settings, source, settings_digest(settings, carried), training_inputs)
+    with plan.releases.locked(note):
+        release = plan.finished()
+        if release is None or plan.has_work_files():
+            release = _steps(plan, release)
+        return announce(release, settings, plan.work)
+
+
+def _steps(plan: Plan, finished: Release | None) -> Release:
+    settings, progress = plan.settings, RunProgress()
+    with Workers(settings.workers, settings.dask, plan.releases.folder, note) as workers:
+        files = fetch.dump_files(plan, progress)
+        shards = Shards(plan, workers, progress)
+        raw = shards.extract(files)
+        library = shards.index(raw)
+        clean = shards.convert(raw, library, files)
+        selected = shards.select(clean)
+    totals = count(raw, clean, selected)
+    tokenizer = make_tokenizer(plan, selected, progress)
+    return finished or publish(plan, raw, totals, selected, tokenizer)

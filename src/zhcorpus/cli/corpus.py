@@ -1,0 +1,68 @@
+"""`run`, `download` and `serve`."""
+
+import contextlib
+import shlex
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from zhcorpus.cli.options import as_option
+from zhcorpus.cli.terminal import bars, say, warn
+from zhcorpus.settings import Options, Settings, SiteSettings, flat
+
+
+def _parameters(settings: Options) -> dict[str, Any]:
+    return settings.model_dump(mode="json", exclude_defaults=True)
+
+
+@flat(Settings, as_option)
+def run(settings: Settings) -> None:
+    """Turn a dump into a release: a Parquet corpus and a tokenizer."""
+    from zhcorpus.runtime.server import prefect_api
+
+    started = time.monotonic()
+    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus"), bars():
+        from zhcorpus.flows.corpus import corpus
+
+        path = corpus(**_parameters(settings))
+
+    from zhcorpus.cli.summary import release_summary
+    from zhcorpus.corpus.releases import Release
+
+    say(*release_summary(Release(Path(path)), time.monotonic() - started))
+
+
+@flat(SiteSettings, as_option)
+def download(settings: SiteSettings) -> None:
+    """Fetch and verify a dump, with its checksums beside it, and do nothing more."""
+    from zhcorpus.runtime.server import prefect_api
+
+    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.download"), bars():
+        from zhcorpus.flows.download import download as flow
+
+        paths = flow(**_parameters(settings))
+    command = shlex.join(["zhcorpus", "run", *(word for path in paths for word in ("--dump", path))])
+    say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.", f"  {command}")
+
+
+@flat(Settings, as_option)
+def serve(
+    settings: Settings, port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200
+) -> None:
+    """Start the Prefect UI, a worker and the monthly deployment corpus/zhwiki.
+
+    The options of `run` become the deployment's defaults.
+    """
+    from zhcorpus.runtime.serve import serve as serve_until_stopped
+
+    def on_ready(api: str) -> None:
+        say(
+            f"The Prefect UI is at {api.removesuffix('/api')}. Ctrl-C stops everything. In another shell:",
+            f"  export PREFECT_API_URL={api}",
+            "  prefect deployment run corpus/zhwiki --watch",
+        )
+
+    with contextlib.suppress(KeyboardInterrupt):
+        serve_until_stopped(settings.data_dir, port, _parameters(settings), on_ready, warn)

@@ -1,0 +1,93 @@
+"""`releases list`, `verify`, `promote` and `prune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zhcorpus.cli.terminal import say, say_table, warn
+from zhcorpus.corpus.releases import Releases, find_release, wikis
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.progress import size
+from zhcorpus.settings import Settings
+
+app = typer.Typer(help="List, verify, promote and prune releases.", no_args_is_help=True)
+_DATA_DIR = Settings.model_fields["data_dir"]
+DataDir = Annotated[Path, typer.Option(help=_DATA_DIR.description)]
+Wiki = Annotated[str | None, typer.Option(help="Only this wiki's releases.")]
+_RELEASE = "A release's name or folder."
+
+
+@app.command("list")
+def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> None:
+    """Show every release, oldest first."""
+    rows = [["Release", "Articles", "Text", "Variant", "Vocabulary", ""]]
+    for releases in wikis(data_dir, wiki):
+        for release in releases.all():
+            name, manifest = f"{releases.folder.name}/{release.path.name}", release.manifest
+            if not manifest:
+                rows.append([name, "", "", "", "", "damaged"])
+                continue
+            is_latest = release == releases.latest()
+            flags = {"latest": is_latest, "trial": manifest["trial"], "kept aside": release.shrank and not is_latest}
+            counts, entries = (
+                manifest["counts"],
+                f"{manifest['tokenizer']['entries']:,}" if manifest["tokenizer"] else "-",
+            )
+            figures = [f"{counts['articles']:,}", size(counts["text_bytes"]), manifest["settings"]["variant"], entries]
+            rows.append([name, *figures, ", ".join(flag for flag, holds in flags.items() if holds)])
+    say_table(rows) if rows[1:] else say(f"There are no releases in {data_dir}.")
+
+
+@app.command()
+def verify(
+    name: Annotated[str | None, typer.Argument(metavar="[RELEASE]", help=f"{_RELEASE} By default all.")] = None,
+    data_dir: DataDir = _DATA_DIR.default,
+    wiki: Wiki = None,
+) -> None:
+    """Check every file against the checksum in its manifest."""
+    chosen = [find_release(name, data_dir, wiki)] if name else [r for each in wikis(data_dir, wiki) for r in each.all()]
+    if not chosen:
+        raise ZhcorpusError(f"There are no releases in {data_dir}.")
+    damaged = 0
+    for release in chosen:
+        damage = release.damage()
+        damaged += bool(damage)
+        say(f"{release.path}: " + (f"damaged: {', '.join(damage)}" if damage else "intact"))
+    if damaged:
+        raise ZhcorpusError(f"{damaged} of {len(chosen)} releases are damaged.")
+
+
+@app.command()
+def promote(
+    name: Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)],
+    data_dir: DataDir = _DATA_DIR.default,
+    wiki: Wiki = None,
+) -> None:
+    """Point `latest` at a release."""
+    release = find_release(name, data_dir, wiki)
+    releases = Releases(release.path.parent)
+    with releases.locked(warn):
+        release.check()
+        releases.promote(release)
+    say(f"{releases.folder / 'latest'} now points at {release.path.name}.")
+
+
+@app.command()
+def prune(
+    keep: Annotated[int, typer.Option(min=0, help="How many of each wiki's newest releases to keep.")] = 3,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
+    data_dir: DataDir = _DATA_DIR.default,
+    wiki: Wiki = None,
+) -> None:
+    """Delete old releases, but never the one that `latest` points at."""
+    count = 0
+    for releases in wikis(data_dir, wiki):
+        with releases.locked(warn):
+            for release in releases.prunable(keep):
+                if not dry_run:
+                    releases.delete(release)
+                say(f"{'Would delete' if dry_run else 'Deleted'} {release.path}")
+                count += 1
+    if not count:
+        say("Nothing to delete.")

@@ -1,0 +1,97 @@
+"""What the commands show: progress bars, plain lines, and errors."""
+
+import errno
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.progress import size, watchers
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ADVICE = {
+    errno.ENOSPC: "make room and run again; finished work is kept",
+    errno.EDQUOT: "make room and run again; finished work is kept",
+    errno.EROFS: "choose a place that can be written to",
+    errno.EACCES: "check its permissions, or choose another place",
+}
+
+
+def printable(text: str) -> str:
+    """Text from a wiki or a server must not steer the terminal."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def say(*lines: str) -> None:
+    print(printable("\n".join(lines)), flush=True)
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def say_table(rows: list[list[str]]) -> None:
+    """The first row is the head. The first column is text, and the others are figures."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    say(
+        *(
+            "  ".join(
+                cell.rjust(w) if i else cell.ljust(w) for i, (cell, w) in enumerate(zip(row, widths, strict=True))
+            ).rstrip()
+            for row in rows
+        )
+    )
+
+
+def explain(error: Exception) -> bool:
+    """Print one sentence, if this is a failure that the user can act on."""
+    if isinstance(error, ZhcorpusError):
+        warn(f"Error: {error}")
+    elif isinstance(error, OSError) and error.errno:
+        place = f" ({error.filename})" if error.filename else ""
+        advice = f": {_ADVICE[error.errno]}" if error.errno in _ADVICE else ""
+        warn(f"Error: {os.strerror(error.errno)}{place}{advice}.")
+    else:
+        return False
+    return True
+
+
+class Bars:
+    """One bar a step, with its rate and the time left."""
+
+    def __init__(self, display: "Progress") -> None:
+        self._display = display
+        self._steps: dict[str, tuple[TaskID, int]] = {}
+
+    def progress(self, step: str, done: int, total: int, unit: str) -> None:
+        if step not in self._steps:
+            self._steps[step] = self._display.add_task(step, total=total or None, amount=""), done
+        number, at_start = self._steps[step]
+        task = next(task for task in self._display.tasks if task.id == number)
+        rate = (done - at_start) / max(task.elapsed or 0, 0.01)
+        amount = f"{size(done)}, {size(rate)}/s" if unit == "bytes" else f"{done:,} {unit}, {rate:,.0f}/s"
+        self._display.update(number, completed=done, total=total or None, amount=amount)
+
+    def note(self, message: str) -> None:
+        self._display.console.print(printable(message), markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@contextmanager
+def bars() -> Iterator[Bars]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = (BarColumn(bar_width=24), TaskProgressColumn(), TimeRemainingColumn(elapsed_when_finished=True))
+    with Progress("{task.description:<14}", *columns, "{task.fields[amount]}", console=Console(stderr=True)) as display:
+        shown = Bars(display)
+        watchers.append(shown)
+        try:
+            yield shown
+        finally:
+            watchers.remove(shown)

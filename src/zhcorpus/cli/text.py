@@ -1,0 +1,40 @@
+"""`convert` and `export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from zhcorpus.cli.options import as_option
+from zhcorpus.cli.terminal import say
+from zhcorpus.settings import Settings, TextOptions, flat
+
+
+@flat(TextOptions, as_option)
+def convert(
+    settings: TextOptions,
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON Lines or Parquet file of any size.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file of the same format.")],
+    variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
+) -> None:
+    """Convert the script of a file."""
+    from zhcorpus.rewrite import convert_file
+    from zhcorpus.script.converters import converter
+
+    convert_file(source, out, converter(variant), settings)
+
+
+def export(
+    release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release's folder.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A .txt or .jsonl file, perhaps with .gz, .bz2 or .xz.")],
+    split: Annotated[Literal["all", "train", "validation"], typer.Option(help="Which articles.")] = "all",
+) -> None:
+    """Write a release's corpus as one text or JSON Lines file."""
+    from zhcorpus import rewrite
+    from zhcorpus.corpus.releases import MANIFEST, Release
+    from zhcorpus.corpus.schema import SPLITS
+
+    if (release / MANIFEST).exists():
+        Release(release).check()
+    count = rewrite.export(release, out, list(SPLITS) if split == "all" else [split])
+    say(f"Wrote {count:,} articles to {out}.")

@@ -1,0 +1,66 @@
+"""The index and convert steps: raw articles become clean text in one script."""
+
+import datetime
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pyarrow as pa
+
+from zhcorpus.corpus.schema import SCHEMA
+from zhcorpus.parquet import RowWriter, rows
+from zhcorpus.wikitext.article import Article
+from zhcorpus.wikitext.library import Library, write_library
+
+LIBRARY, CLEAN = "library.sqlite", "clean.parquet"
+_CLEAN_SCHEMA = SCHEMA.append(pa.field("hash", pa.binary(16))).append(pa.field("characters", pa.int32()))
+_EPOCH = datetime.date(1970, 1, 1)
+
+
+def index_templates(shards: Sequence[Path], out: Path) -> dict[str, Any]:
+    write_library(out / LIBRARY, (page for shard in shards for page in rows(shard)))
+    return {}
+
+
+@lru_cache(maxsize=1)
+def _library(path: Path) -> Library:
+    """A worker keeps it from shard to shard, so that it compiles each group once."""
+    return Library(path)
+
+
+def convert_shard(raw: Path, library: Path, variant: str, article_url: str, out: Path) -> dict[str, Any]:
+    """Return why articles were dropped, and what the kept ones lost."""
+    dropped, uses, characters, missing_groups = (Counter[str]() for _ in range(4))
+    failures = []
+    templates = _library(library)
+    with RowWriter(out / CLEAN, _CLEAN_SCHEMA) as clean:
+        for page_id, title, wikitext, revision_id, timestamp in rows(raw):
+            date = _EPOCH + datetime.timedelta(seconds=timestamp)
+            try:
+                article = Article(wikitext, title=title, variant=variant, date=date, library=templates)
+                text, shown_title, categories = article.text, article.title, article.categories
+            except (ValueError, LookupError, ArithmeticError, TypeError, RecursionError) as error:
+                failures.append({"id": page_id, "title": title, "error": str(error)[:200]})
+                dropped["failed"] += 1
+                continue
+            if article.is_disambiguation or not text:
+                dropped["disambiguation" if article.is_disambiguation else "empty"] += 1
+                continue
+            if article.losses.uses:
+                uses.update(article.losses.uses)
+                characters.update(article.losses.characters)
+            if article.missing_groups:
+                missing_groups.update(article.missing_groups)
+            row = (page_id, article_url + quote(title), shown_title, text, revision_id, timestamp * 1000, categories)
+            clean.add((*row, hashlib.sha256(text.encode()).digest()[:16], len(text)), len(text))
+    return {
+        "dropped": dropped,
+        "template_uses": uses,
+        "template_characters": characters,
+        "missing_groups": missing_groups,
+        "failures": failures,
+    }

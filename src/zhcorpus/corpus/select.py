@@ -1,0 +1,56 @@
+"""The select step: no duplicates, and each article in its split."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from zhcorpus.corpus.schema import SCHEMA, SPLITS, is_validation
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.parquet import open_writer, row_groups
+
+
+def find_duplicates(shards: Sequence[Path]) -> list[list[int]]:
+    """For each shard, the ids of its articles whose text an article with a lower id has too."""
+    parts = [
+        group.append_column("shard", pa.repeat(number, group.num_rows))
+        for number, shard in enumerate(shards)
+        for group in row_groups(shard, ["id", "hash"])
+    ]
+    duplicates: list[list[int]] = [[] for _ in shards]
+    if not parts:
+        return duplicates
+    table = pa.concat_tables(parts).sort_by([("hash", "ascending"), ("id", "ascending")])
+    ids, counts = np.unique(table["id"].to_numpy(), return_counts=True)
+    if counts.max() > 1:
+        raise ZhcorpusError(
+            f"Page {ids[counts.argmax()]} is in the dump twice: its parts overlap, or are of two dates."
+        )
+    for row in table[1:].filter(pc.equal(table["hash"][1:], table["hash"][:-1])).sort_by("id").to_pylist():
+        duplicates[row["shard"]].append(row["id"])
+    return duplicates
+
+
+def select_shard(clean: Path, duplicates: Sequence[int], out: Path) -> dict[str, Any]:
+    """Write `train.parquet` and `validation.parquet`, and return their sizes."""
+    sizes: Counter[str] = Counter()
+    lengths: Counter[int] = Counter()  # articles, by the power of two at or below their length
+    with ExitStack() as stack:
+        writers = [stack.enter_context(open_writer(out / f"{split}.parquet", SCHEMA)) for split in SPLITS]
+        for group in row_groups(clean):
+            ids = group["id"].to_numpy()
+            kept, validation = ~np.isin(ids, duplicates), is_validation(ids)
+            for split, writer, chosen in zip(SPLITS, writers, (kept & ~validation, kept & validation), strict=True):
+                if chosen.any():
+                    writer.write_table(group.select(SCHEMA.names).filter(chosen))
+                sizes[split] += int(chosen.sum())
+            characters = group["characters"].to_numpy()[kept]
+            sizes["characters"] += int(characters.sum())
+            sizes["text_bytes"] += int(pc.binary_length(group["text"]).to_numpy()[kept].sum())
+            lengths.update((2 ** np.log2(characters).astype(int)).tolist())
+    return {"sizes": sizes, "lengths": lengths, "dropped": {"duplicate": len(duplicates)}}

@@ -1,0 +1,36 @@
+"""What we ask of the Prefect API outside a flow."""
+
+from prefect import get_client
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
+from prefect.states import Crashed
+
+from zhcorpus.errors import ZhcorpusError
+
+_UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
+
+
+def check_reachable() -> None:
+    with get_client(sync_client=True) as client:
+        if error := client.api_healthcheck():
+            raise ZhcorpusError(
+                f"The Prefect API at {client.api_url} does not answer ({error}): "
+                "start it, or unset PREFECT_API_URL to use a private one."
+            )
+
+
+def close_dead_runs() -> None:
+    """On a server that has just started, a run that seems to be going was killed, or died with the machine."""
+    crashed = Crashed(message="Its process ended without a word. The next run reuses what it finished.")
+    with get_client(sync_client=True) as client:
+        for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(_UNFINISHED)):
+            client.set_flow_run_state(run.id, crashed, force=True)
+        for task in client.read_task_runs(task_run_filter=TaskRunFilter.model_validate(_UNFINISHED)):
+            client.set_task_run_state(task.id, crashed, force=True)
+
+
+def drain() -> None:
+    """Task states and logs are sent in the background, and would be lost at exit."""
+    EventsWorker.drain_all(timeout=20)
+    APILogWorker.drain_all(timeout=20)

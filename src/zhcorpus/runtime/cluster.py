@@ -1,0 +1,63 @@
+"""An existing Dask cluster as the task runner, once each of its workers is known to be fit for the work."""
+
+from pathlib import Path
+from typing import Any
+
+from prefect.settings import get_current_settings
+from prefect.task_runners import TaskRunner
+
+from zhcorpus.cache import code_version
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.extras import optional
+from zhcorpus.files import temporary_name
+
+_CONNECT_SECONDS, _WORKER_SECONDS = 10, 30
+
+
+def dask_runner(address: str, data_dir: Path) -> TaskRunner[Any]:
+    runners, distributed = optional("prefect_dask", "dask"), optional("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ZhcorpusError(f"No Dask scheduler answers at {address}: check --dask.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise ZhcorpusError(f"The Dask cluster at {address} has no workers.") from error
+        _check_workers(client, data_dir)
+    runner: TaskRunner[Any] = runners.DaskTaskRunner(address=address)
+    return runner
+
+
+def _check_workers(client: Any, data_dir: Path) -> None:
+    version, api = code_version(), str(get_current_settings().api.url)
+    probe = temporary_name(data_dir / "probe")
+
+    def fault() -> str | None:
+        """Defined here so that Dask sends its code, which a worker without zhcorpus could not import."""
+        import os
+
+        try:
+            from prefect.client.orchestration import SyncPrefectClient
+
+            import zhcorpus.cache
+        except ImportError:
+            return "does not have zhcorpus: install this version there"
+        if zhcorpus.cache.code_version() != version:
+            return "has another version of zhcorpus or of a library that decides the corpus: install the same there"
+        if not (probe.exists() and os.access(probe.parent, os.W_OK)):
+            return f"cannot see and write {data_dir}: mount it there at the same path"
+        with SyncPrefectClient(api) as prefect:
+            if prefect.api_healthcheck():
+                return f"cannot reach the Prefect API at {api}: set PREFECT_API_URL to a server that it can"
+        return None
+
+    probe.touch()
+    try:
+        faults = client.run(fault)
+    finally:
+        probe.unlink()
+    for worker, problem in sorted(faults.items()):
+        if problem:
+            raise ZhcorpusError(f"The Dask worker at {worker} {problem}.")

@@ -1,0 +1,149 @@
+"""Finding and downloading a dump, with Prefect's retries."""
+
+import contextvars
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from prefect import Task
+from prefect.states import Completed, State
+
+from zhcorpus import cache
+from zhcorpus.corpus.plan import Plan, download_folder
+from zhcorpus.dump import local
+from zhcorpus.dump.download import Download, WrongChecksum, check_space, write_checksums
+from zhcorpus.dump.http import CONNECTIONS, Http, Transient
+from zhcorpus.dump.site import Site
+from zhcorpus.dump.source import Source
+from zhcorpus.dump.trial import TRIAL, write_trial
+from zhcorpus.progress import Progress
+from zhcorpus.settings import Settings, SiteSettings
+from zhcorpus.tasks.reporting import note
+from zhcorpus.tasks.steps import cached, step
+
+BACK_OFF = [1, 2, 4, 8, 15, 30, 60]  # seconds; only tries that bring no bytes use these up
+_WORK_PER_BYTE = 3.0  # what work/ and a release take, for each byte of a dump
+
+
+def _is_transient(_task: Any, _run: Any, state: State[Any]) -> bool:
+    return isinstance(state.data, Transient)
+
+
+_retried = partial(step, retries=len(BACK_OFF), retry_delay_seconds=BACK_OFF, retry_condition_fn=_is_transient)
+
+
+@contextmanager
+def _patiently() -> Iterator[None]:
+    try:
+        yield
+    except Transient as error:
+        note(f"{error} Waiting to try again.")
+        time.sleep(error.retry_after)
+        raise
+
+
+@_retried(task_run_name="find {settings.wiki} {date}")
+def find_on_site(settings: SiteSettings, date: str) -> Source:
+    with _patiently():
+        return Site(settings.mirror, settings.wiki, Http(settings.contact)).find(date)
+
+
+@step(task_run_name="check the local dump")
+def check_local(settings: Settings) -> Source:
+    return local.describe(
+        [local.SAMPLE] if settings.sample else [path.absolute() for path in settings.dump], settings.wiki
+    )
+
+
+def _while_bytes_arrive(downloads: list[Download], attempt: Callable[[], Any]) -> Any:
+    """A broken transfer that brought bytes ends its task well, with None, so the next has all its retries."""
+    before = sum(download.received() for download in downloads)
+    with _patiently():
+        try:
+            return attempt()
+        except Transient as error:
+            if sum(download.received() for download in downloads) <= before:
+                raise
+            time.sleep(error.retry_after)
+            return Completed(name="Interrupted", message=str(error), data=None)
+
+
+def _until_done(declared: Task[Any, Any], **parameters: Any) -> Any:
+    while (result := declared(**parameters, return_state=True).result()) is None:
+        pass
+    return result
+
+
+@_retried(task_run_name="download {download.file.name}")
+def download_file(download: Download, on_bytes: Callable[[], None]) -> Any:
+    def attempt() -> Path:
+        for _ in download.fetch():
+            on_bytes()
+        download.finish()
+        return download.path
+
+    return (
+        Completed(name="Cached", data=download.path) if download.is_done() else _while_bytes_arrive([download], attempt)
+    )
+
+
+def _downloads(source: Source, settings: SiteSettings) -> list[Download]:
+    return [Download(file, download_folder(settings.data_dir, source), Http(settings.contact)) for file in source.files]
+
+
+def download_dump(source: Source, settings: SiteSettings, progress: Progress, work_per_byte: float = 0) -> list[Path]:
+    downloads = [download.with_size() for download in _downloads(source, settings)]
+    check_space(downloads, downloads[0].folder, work_per_byte)
+    write_checksums(source, downloads[0].folder)
+    total = sum(download.file.size or download.received() for download in downloads)
+    given_up = threading.Event()
+
+    def on_bytes() -> None:
+        if given_up.is_set():
+            raise InterruptedError("The run has ended.")
+        progress("download", sum(download.received() for download in downloads), total, "bytes")
+
+    def fetch(download: Download) -> None:
+        try:
+            _until_done(download_file, download=download, on_bytes=on_bytes)
+        except WrongChecksum:  # it may have changed between two requests, or an old part was damaged
+            note(f"{download.file.name} does not match its checksum. Fetching it once more, from the start.")
+            _until_done(download_file, download=download, on_bytes=on_bytes)
+
+    threads = ThreadPoolExecutor(CONNECTIONS)
+    try:
+        for future in as_completed([threads.submit(contextvars.copy_context().run, fetch, d) for d in downloads]):
+            future.result()
+        on_bytes()
+    finally:
+        given_up.set()
+        threads.shutdown(wait=False, cancel_futures=True)
+    return [download.path for download in downloads]
+
+
+@_retried(task_run_name="take the first {articles} articles")
+def take_start(folder: Path, parts: list[Path | Download], articles: int, progress: Progress) -> Any:
+    def write(out: Path) -> cache.Facts:
+        write_trial(parts, articles, out / TRIAL, lambda done: progress("first articles", done, articles, "articles"))
+        return {}
+
+    return _while_bytes_arrive([part for part in parts if isinstance(part, Download)], partial(cached, folder, write))
+
+
+def dump_files(plan: Plan, progress: Progress) -> list[Path]:
+    """The files to extract: the local ones, the downloaded ones, or a trial's short dump."""
+    source, settings = plan.source, plan.settings
+    paths = [Path(file.location) for file in source.files] if source.layout == "local" else []
+    if settings.max_articles is None:
+        return paths or download_dump(source, settings, progress, _WORK_PER_BYTE)
+    folder = plan.folder("trial", "extract", settings.max_articles)
+    parts = paths or _downloads(source, settings)
+    return [
+        _until_done(take_start, folder=folder, parts=parts, articles=settings.max_articles, progress=progress).folder
+        / TRIAL
+    ]

@@ -1,0 +1,59 @@
+"""The tasks that end a run: the tokenizer, the release, and what the UI shows of it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from prefect.artifacts import create_markdown_artifact
+
+from zhcorpus.cache import Output
+from zhcorpus.corpus import publish as publishing
+from zhcorpus.corpus.counts import add_up
+from zhcorpus.corpus.plan import Plan
+from zhcorpus.corpus.releases import Release, Releases
+from zhcorpus.corpus.tokenizing import tokenizer_key, write_tokenizer
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.progress import Progress
+from zhcorpus.report import markdown
+from zhcorpus.report.describe import describe
+from zhcorpus.settings import Settings
+from zhcorpus.tasks.steps import cached, run, step
+
+
+@step(task_run_name="tokenizer {plan.label}")
+def tokenize(plan: Plan, folder: Path, selected: Sequence[Output], progress: Progress) -> Any:
+    return cached(folder, partial(write_tokenizer, plan.settings, selected, progress))
+
+
+def make_tokenizer(plan: Plan, selected: Sequence[Output], progress: Progress) -> Output | None:
+    if plan.settings.no_train:
+        return None
+    folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
+    return run(tokenize, plan=plan, folder=folder, selected=selected, progress=progress)
+
+
+@step(task_run_name="publish {plan.label}")
+def publish(
+    plan: Plan, raw: Sequence[Output], totals: dict[str, Any], selected: Sequence[Output], tokenizer: Output | None
+) -> Release:
+    date = plan.source.date or max(shard.facts["newest"] for shard in raw)
+    return publishing.publish(plan, date, totals, selected, tokenizer, partial(describe, raw))
+
+
+count = step(add_up, name="count", task_run_name="add up the counts")
+
+
+def announce(release: Release, settings: Settings, work: Path | None = None) -> str:
+    """Let `latest` follow, show the release in the UI, and fail if it was kept aside."""
+    releases = Releases(release.path.parent)
+    publishing.settle(release, settings, work)
+    for name, text in markdown.artifacts(release).items():
+        key = f"{releases.folder.name}-{name}".lower().replace("_", "-")
+        create_markdown_artifact(text, key=key, description=f"{name.capitalize()} of {release.path.name}")
+    if release.shrank and releases.latest() != release:
+        raise ZhcorpusError(
+            f"Since {release.manifest['comparison']['previous']}, {release.shrank}, so {release.path} is kept aside. "
+            f"If that is right, accept it: {releases.promote_command(release)}"
+        )
+    return str(release.path)

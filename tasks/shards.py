@@ -1,0 +1,108 @@
+"""The tasks that make the corpus, and how each step spreads them over the workers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from prefect import Task
+
+from zhcorpus.cache import Facts, Output
+from zhcorpus.corpus.convert import CLEAN, LIBRARY, convert_shard, index_templates
+from zhcorpus.corpus.plan import Plan
+from zhcorpus.corpus.select import find_duplicates, select_shard
+from zhcorpus.dump import ranges
+from zhcorpus.dump.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.dump.local import header_of
+from zhcorpus.progress import Progress
+from zhcorpus.runtime.workers import Workers
+from zhcorpus.tasks.steps import cached, run, step
+
+
+@step(task_run_name="extract {label}")
+def extract(label: str, folder: Path, part: ranges.Range) -> Any:
+    return cached(folder, partial(extract_range, part))
+
+
+@step(task_run_name="index {label}")
+def index(label: str, folder: Path, shards: list[Path]) -> Any:
+    return cached(folder, partial(index_templates, shards))
+
+
+@step(task_run_name="convert {label}")
+def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, article_url: str) -> Any:
+    return cached(folder, partial(convert_shard, raw, library, variant, article_url))
+
+
+@step(task_run_name="find duplicates {label}")
+def deduplicate(label: str, folder: Path, shards: list[Path]) -> Any:
+    def write(_: Path) -> Facts:
+        return {"duplicates": find_duplicates(shards)}
+
+    return cached(folder, write)
+
+
+@step(task_run_name="select {label}")
+def select(label: str, folder: Path, clean: Path, duplicates: list[int]) -> Any:
+    return cached(folder, partial(select_shard, clean, duplicates))
+
+
+@dataclass(frozen=True)
+class Shards:
+    """Each step's cache key is the checksums of its inputs and the settings that it reads."""
+
+    plan: Plan
+    workers: Workers
+    progress: Progress
+
+    def extract(self, files: Sequence[Path]) -> list[Output]:
+        parts = [(number, part) for number, path in enumerate(files) for part in ranges.split(path)]
+        keys = [(self.plan.settings.max_articles, number, part.start, part.end) for number, part in parts]
+        calls = [{"part": part} for _, part in parts]
+        return self._map(extract, calls, keys, [part.end - part.start for _, part in parts])
+
+    def index(self, raw: Sequence[Output]) -> Output:
+        return self._once(index, "convert", raw, TEMPLATES)
+
+    def convert(self, raw: Sequence[Output], library: Output, files: Sequence[Path]) -> list[Output]:
+        settings = {"variant": self.plan.settings.variant, "article_url": header_of(files[0]).article_url}
+        calls = [{"raw": shard.folder / ARTICLES, "library": library.folder / LIBRARY, **settings} for shard in raw]
+        keys = [(shard.checksums[ARTICLES], library.checksums, settings) for shard in raw]
+        return self._map(convert, calls, keys, _sizes(raw, ARTICLES))
+
+    def select(self, clean: Sequence[Output]) -> list[Output]:
+        duplicates = self._once(deduplicate, "select", clean, CLEAN).facts["duplicates"]
+        calls = [
+            {"clean": shard.folder / CLEAN, "duplicates": ids} for shard, ids in zip(clean, duplicates, strict=True)
+        ]
+        keys = [(shard.checksums, ids) for shard, ids in zip(clean, duplicates, strict=True)]
+        return self._map(select, calls, keys, _sizes(clean, CLEAN))
+
+    def _once(self, task: Task[Any, Any], code: str, inputs: Sequence[Output], name: str) -> Output:
+        folder = self.plan.folder(task.name, code, [shard.checksums[name] for shard in inputs])
+        return run(task, label=self.plan.label, folder=folder, shards=[shard.folder / name for shard in inputs])
+
+    def _map(
+        self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], keys: Sequence[object], sizes: Sequence[int]
+    ) -> list[Output]:
+        named = [
+            call
+            | {
+                "label": f"{self.plan.label} {number + 1}/{len(calls)}",
+                "folder": self.plan.folder(task.name, task.name, key, shard=number),
+            }
+            for number, (call, key) in enumerate(zip(calls, keys, strict=True))
+        ]
+        done = []
+
+        def on_done(number: int) -> None:
+            done.append(sizes[number])
+            self.progress(task.name, sum(done), sum(sizes), "bytes")
+
+        self.progress(task.name, 0, sum(sizes), "bytes")
+        return self.workers.map(task, named, on_done)
+
+
+def _sizes(outputs: Sequence[Output], name: str) -> list[int]:
+    return [(output.folder / name).stat().st_size for output in outputs]

@@ -1,0 +1,27 @@
+"""What all tasks share: how they are declared, called and cached."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from prefect import Task, task
+from prefect.cache_policies import NO_CACHE
+from prefect.states import Completed
+
+from zhcorpus import cache
+
+# Prefect's own cache knows nothing of files: it says Cached after an input changes or an output is deleted.
+step = partial(task, cache_policy=NO_CACHE, persist_result=False)
+
+
+def cached(folder: Path, write: Callable[[Path], cache.Facts]) -> Any:
+    """A task's return value: its `Output`, in a state named Cached if that was there already."""
+    output = cache.load(folder)
+    return Completed(name="Cached", data=output) if output else cache.build(folder, write)
+
+
+def run(declared: Task[Any, Any], **parameters: Any) -> cache.Output:
+    """Run a cached task in this process."""
+    output: cache.Output = declared(**parameters, return_state=True).result()  # type: ignore[assignment]
+    return output
