@@ -4,6 +4,7 @@ from typing import Any
 
 from prefect import flow
 
+from zhcorpus.corpus.counts import add_up
 from zhcorpus.corpus.plan import Plan, releases_of, settings_digest
 from zhcorpus.corpus.releases import Release
 from zhcorpus.corpus.tokenizing import own_inputs
@@ -12,7 +13,7 @@ from zhcorpus.flows.parameters import as_parameter, run_name
 from zhcorpus.runtime.workers import Workers
 from zhcorpus.settings import Settings, flat
 from zhcorpus.tasks import fetch, schedule
-from zhcorpus.tasks.release import announce, count, make_tokenizer, publish
+from zhcorpus.tasks.release import announce, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
 from zhcorpus.tasks.shards import Shards
 
@@ -43,12 +44,11 @@ def corpus(settings: Settings) -> Any:
 def _steps(plan: Plan, finished: Release | None) -> Release:
     settings, progress = plan.settings, RunProgress()
     with Workers(settings.workers, settings.dask, plan.releases.folder, note) as workers:
-        files = fetch.dump_files(plan, progress)
-        shards = Shards(plan, workers, progress)
-        raw = shards.extract(files)
+        shards = Shards(plan, fetch.dump_files(plan, progress), workers, progress)
+        raw = shards.extract()
         library = shards.index(raw)
-        clean = shards.convert(raw, library, files)
+        clean = shards.convert(raw, library)
         selected = shards.select(clean)
-    totals = count(raw, clean, selected)
+    totals = add_up(raw, clean, selected)
     tokenizer = make_tokenizer(plan, selected, progress)
     return finished or publish(plan, raw, totals, selected, tokenizer)

@@ -9,7 +9,6 @@ from prefect.artifacts import create_markdown_artifact
 
 from zhcorpus.cache import Output
 from zhcorpus.corpus import publish as publishing
-from zhcorpus.corpus.counts import add_up
 from zhcorpus.corpus.plan import Plan
 from zhcorpus.corpus.releases import Release, Releases
 from zhcorpus.corpus.tokenizing import tokenizer_key, write_tokenizer
@@ -39,9 +38,6 @@ def publish(
 ) -> Release:
     date = plan.source.date or max(shard.facts["newest"] for shard in raw)
     return publishing.publish(plan, date, totals, selected, tokenizer, partial(describe, raw))
-
-
-count = step(add_up, name="count", task_run_name="add up the counts")
 
 
 def announce(release: Release, settings: Settings, work: Path | None = None) -> str:

@@ -26,8 +26,8 @@ def extract(label: str, folder: Path, part: ranges.Range) -> Any:
 
 
 @step(task_run_name="index {label}")
-def index(label: str, folder: Path, shards: list[Path]) -> Any:
-    return cached(folder, partial(index_templates, shards))
+def index(label: str, folder: Path, shards: list[Path], namespaces: dict[str, int]) -> Any:
+    return cached(folder, partial(index_templates, shards, namespaces))
 
 
 @step(task_run_name="convert {label}")
@@ -53,20 +53,21 @@ class Shards:
     """Each step's cache key is the checksums of its inputs and the settings that it reads."""
 
     plan: Plan
+    files: Sequence[Path]
     workers: Workers
     progress: Progress
 
-    def extract(self, files: Sequence[Path]) -> list[Output]:
-        parts = [(number, part) for number, path in enumerate(files) for part in ranges.split(path)]
+    def extract(self) -> list[Output]:
+        parts = [(number, part) for number, path in enumerate(self.files) for part in ranges.split(path)]
         keys = [(self.plan.settings.max_articles, number, part.start, part.end) for number, part in parts]
         calls = [{"part": part} for _, part in parts]
         return self._map(extract, calls, keys, [part.end - part.start for _, part in parts])
 
     def index(self, raw: Sequence[Output]) -> Output:
-        return self._once(index, "convert", raw, TEMPLATES)
+        return self._once(index, "convert", raw, TEMPLATES, namespaces=header_of(self.files[0]).namespaces)
 
-    def convert(self, raw: Sequence[Output], library: Output, files: Sequence[Path]) -> list[Output]:
-        settings = {"variant": self.plan.settings.variant, "article_url": header_of(files[0]).article_url}
+    def convert(self, raw: Sequence[Output], library: Output) -> list[Output]:
+        settings = {"variant": self.plan.settings.variant, "article_url": header_of(self.files[0]).article_url}
         calls = [{"raw": shard.folder / ARTICLES, "library": library.folder / LIBRARY, **settings} for shard in raw]
         keys = [(shard.checksums[ARTICLES], library.checksums, settings) for shard in raw]
         return self._map(convert, calls, keys, _sizes(raw, ARTICLES))
@@ -79,9 +80,9 @@ class Shards:
         keys = [(shard.checksums, ids) for shard, ids in zip(clean, duplicates, strict=True)]
         return self._map(select, calls, keys, _sizes(clean, CLEAN))
 
-    def _once(self, task: Task[Any, Any], code: str, inputs: Sequence[Output], name: str) -> Output:
-        folder = self.plan.folder(task.name, code, [shard.checksums[name] for shard in inputs])
-        return run(task, label=self.plan.label, folder=folder, shards=[shard.folder / name for shard in inputs])
+    def _once(self, task: Task[Any, Any], code: str, inputs: Sequence[Output], name: str, **more: object) -> Output:
+        folder = self.plan.folder(task.name, code, [shard.checksums[name] for shard in inputs], more)
+        return run(task, label=self.plan.label, folder=folder, shards=[shard.folder / name for shard in inputs], **more)
 
     def _map(
         self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], keys: Sequence[object], sizes: Sequence[int]

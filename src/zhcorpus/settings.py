@@ -132,6 +132,25 @@ class TrainSettings(TextOptions):
         return self
 
 
+class EncodeSettings(TextOptions):
+    form: Literal["rows", "pairs", "packed"] = Field(
+        "rows", description="Padded rows; sources with their targets as labels; or full blocks for pre-training."
+    )
+    max_length: int = Field(512, ge=1, le=1 << 24, description="Tokens in a row or block.")
+    target_column: str | None = Field(None, description="Pairs: the column of the targets, such as translation.en.")
+    max_target_length: int | None = Field(
+        None, ge=1, le=1 << 24, description="Pairs: tokens in a label row. By default --max-length."
+    )
+    prefix: str = Field("", description="Text to put before each source, such as a task's name.")
+    allow_special: bool = Field(False, description="Read a special token's text in a document as that token.")
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        if (self.form == "pairs") != bool(self.target_column):
+            raise ValueError("--form pairs and --target-column go together")
+        return self
+
+
 def parse_roles(assignments: list[str]) -> dict[str, str]:
     roles = {
         name.strip().lower().removesuffix("_token"): token for name, _, token in (a.partition("=") for a in assignments)

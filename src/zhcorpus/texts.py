@@ -6,11 +6,12 @@ import gzip
 import json
 import lzma
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import Any, Literal, TextIO, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,6 +21,7 @@ from zhcorpus.settings import TextOptions
 
 BLOCK = 1 << 20  # characters
 _COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+Item = TypeVar("Item")
 Format = Literal["text", "jsonl", "parquet"]
 _FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
 
@@ -27,6 +29,10 @@ _FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "
 def format_of(path: Path) -> Format:
     name = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
     return _FORMATS.get(name.suffix.lower(), "text")
+
+
+def as_paths(inputs: Sequence[str | Path] | str | Path) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | Path) else [Path(name) for name in inputs]
 
 
 def input_files(path: Path, split: str = "train") -> list[Path]:
@@ -141,13 +147,23 @@ def documents(paths: Iterable[Path], options: TextOptions) -> Iterator[str]:
     return (text for path in paths for (text,) in rows(path, [options.text_column], options.encoding) if text)
 
 
-def batched(texts: Iterable[str], characters: int = BLOCK) -> Iterator[list[str]]:
+def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len) -> Iterator[list[Item]]:
+    """Lists of about a block of characters each."""
     batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
-        if size >= characters:
+    for item in items:
+        batch.append(item)
+        size += size_of(item) + 1
+        if size >= BLOCK:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Make each item on another core while the caller works on the one before."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

@@ -39,9 +39,8 @@ def release_summary(release: Release, seconds: float) -> list[str]:
         f"Text       {size(counts['text_bytes'])}, {size(on_disk)} as Parquet",
     ]
     if tokenizer:
-        lines.append(
-            f"Tokenizer  {tokenizer['entries']:,} entries, {tokenizer['figures']['characters_per_token']:.2f} characters a token"
-        )
+        compression = tokenizer["figures"]["characters_per_token"]
+        lines.append(f"Tokenizer  {tokenizer['entries']:,} entries, {compression:.2f} characters a token")
     if changes:
         articles = ", ".join(f"{changes[what]:,} {what}" for what in ("added", "changed", "removed"))
         lines.append(f"Changes    {articles} since {changes['previous']}")
@@ -49,6 +48,7 @@ def release_summary(release: Release, seconds: float) -> list[str]:
     notes = [
         f"Skipped page {page['id']}, {page['title']}: {page['error']}" for page in manifest["gaps"]["failed_pages"][:10]
     ]
+    notes += [] if counts["articles"] else ["The corpus is empty: no page of this dump is an article with prose."]
     notes += training_notes(tokenizer) if tokenizer else []
     if tokenizer and "carried_from" not in tokenizer and len(releases.all()) > 1:
         notes.append(NEW_IDS)

@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,8 @@ _CLEAN_SCHEMA = SCHEMA.append(pa.field("hash", pa.binary(16))).append(pa.field("
 _EPOCH = datetime.date(1970, 1, 1)
 
 
-def index_templates(shards: Sequence[Path], out: Path) -> dict[str, Any]:
-    write_library(out / LIBRARY, (page for shard in shards for page in rows(shard)))
+def index_templates(shards: Sequence[Path], namespaces: Mapping[str, int], out: Path) -> dict[str, Any]:
+    write_library(out / LIBRARY, (page for shard in shards for page in rows(shard)), namespaces)
     return {}
 
 

@@ -25,7 +25,7 @@ def _commonest(counts: Counter[str]) -> list[str]:
 
 
 def add_up(raw: Sequence[Output], clean: Sequence[Output], selected: Sequence[Output]) -> dict[str, Any]:
-    """The manifest's `counts` and `gaps`. Raises if they are not those of a usable corpus."""
+    """The manifest's `counts` and `gaps`. Raises if many pages could not be cleaned."""
     dropped, sizes = _total([*raw, *clean, *selected], "dropped"), _total(selected, "sizes")
     uses, lost = _total(clean, "template_uses"), _total(clean, "template_characters")
     groups, lengths = _total(clean, "missing_groups"), _total(selected, "lengths")
@@ -36,9 +36,6 @@ def add_up(raw: Sequence[Output], clean: Sequence[Output], selected: Sequence[Ou
         raise ZhcorpusError(
             f"{len(failures):,} pages could not be cleaned, such as {first['title']!r}: {first['error']}"
         )
-    if not articles:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if count)
-        raise ZhcorpusError(f"None of the dump's {pages:,} pages is an article with text ({reasons}).")
     return {
         "counts": {
             "pages": pages,

@@ -105,7 +105,7 @@ def _shared_shards(releases: Sequence[Release]) -> dict[str, Path]:
 def _write_corpus(folder: Path, selected: Sequence[Output], shared: dict[str, Path]) -> None:
     """A shard is linked to its twin in another release, never to `work/`, where damage to one would reach both."""
     folder.mkdir()
-    train = [output for output in selected if output.facts["sizes"].get("train")]
+    train = [output for output in selected if output.facts["sizes"].get("train")] or selected[:1]
     for number, output in enumerate(train):
         shard = folder / f"train-{number:05}-of-{len(train):05}.parquet"
         if not _link(shard, output.checksums["train.parquet"], shared):

@@ -35,6 +35,7 @@ class Header:
     xml: bytes
     wiki: str | None
     article_url: str  # what comes before a title
+    namespaces: dict[str, int]
 
 
 def read_header(file: io.BufferedIOBase) -> tuple[Header, bytes]:
@@ -62,7 +63,12 @@ def _parse_header(start: bytes) -> Header:
     if site.dbname and not WIKI_NAME.fullmatch(site.dbname):
         raise BadDump(f"names its wiki {site.dbname!r}, which cannot name a folder")
     base = re.match(r".*?/wiki/|.*?[?]title=|.*/", site.base or "")
-    return Header(xml, site.dbname, base[0] if base else "")
+    return Header(
+        xml,
+        site.dbname,
+        base[0] if base else "",
+        {space.name: space.id for space in site.namespaces or () if space.name},
+    )
 
 
 def _what_it_is(start: bytes) -> str:

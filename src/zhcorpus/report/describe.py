@@ -65,7 +65,7 @@ def _tokenizer(saved: Saved, release: Release, facts: dict[str, Any]) -> dict[st
     words = [token for kind, tokens in kinds.items() if kind != "special" for token in tokens]
     return {
         "rows": figures.tokenizer_rows(facts),
-        "spans": token_spans(saved, max(texts, key=len)[:_COLOURED_CHARACTERS]),
+        "spans": token_spans(saved, max(texts, key=len, default="")[:_COLOURED_CHARACTERS]),
         "kinds": sorted(((kind, len(tokens)) for kind, tokens in kinds.items()), key=lambda kind: -kind[1]),
         "longest": sorted(words, key=lambda token: -len(token.encode()))[:_LONGEST_TOKENS],
     }

@@ -24,7 +24,7 @@ def _table(entries: figures.Rows) -> str:
 
 
 def card(manifest: dict[str, Any]) -> str:
-    splits = [split for split in SPLITS if manifest["counts"][split]]
+    splits = [split for split in SPLITS if manifest["counts"][split]] or ["train"]
     return render("card.md", splits=splits, table=_table(figures.count_rows(manifest["counts"])), **manifest)
 
 
@@ -35,7 +35,8 @@ def artifacts(release: Release) -> dict[str, str]:
     listed = "\n".join(f"{gap['uses']:>9,} {gap['characters']:>11,}  {name}" for name, gap in gaps)
     shown = {
         "counts": _table(figures.count_rows(manifest["counts"])),
-        "samples": "\n\n".join(_fenced(f"{title}\n\n{text[:_SAMPLE_CHARACTERS]}") for title, text in articles),
+        "samples": "\n\n".join(_fenced(f"{title}\n\n{text[:_SAMPLE_CHARACTERS]}") for title, text in articles)
+        or "None.",
     }
     if gaps:
         shown["counts"] += "\nTemplates dropped from sentences:\n\n" + _fenced(f"     uses  characters  name\n{listed}")

@@ -1,9 +1,12 @@
 """What Prefect must find in the environment. It reads its settings once, so these come before its import."""
 
+import gc
 import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 NO_TELEMETRY = {
@@ -23,6 +26,17 @@ def prepare() -> None:
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if bypass != "*":
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(filter(None, (bypass, "127.0.0.1,localhost")))
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Prefect's import makes a million objects that live for good. Sweeping them again and again is a fifth of it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def configured_api() -> str | None:

@@ -22,7 +22,8 @@ _SERVICES = "PREFECT_SERVER_SERVICES"
 _ALWAYS = {
     # With the defaults, tasks show seconds late, and a short run ends before they are recorded.
     f"{_SERVICES}_TASK_RUN_RECORDER_BATCH_SIZE": "100",
-    f"{_SERVICES}_TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
+    # Prefect rounds this down to whole seconds, and at 0 its recorder spins on a core of its own.
+    f"{_SERVICES}_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
     "PREFECT_SERVER_UI_API_URL": "/api",
 }
 _FOR_ONE_RUN = {
@@ -136,7 +137,8 @@ def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) ->
 @contextmanager
 def _session(preload: str, own: Server | None = None) -> Iterator[None]:
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # the terminal has its own report
-    importlib.import_module(preload)
+    with environment.importing():
+        importlib.import_module(preload)
     from zhcorpus.runtime import api
 
     if own:

@@ -6,18 +6,21 @@ import sys
 from types import SimpleNamespace
 
 from zhcorpus.runtime.children import follow_parent
+from zhcorpus.runtime.environment import importing
 
 
 def main() -> None:
     running = SimpleNamespace(stop=lambda: os._exit(0))  # until there is something to stop in good order
     follow_parent(lambda: running.stop())
 
-    import uvicorn
-    from prefect.server.api.server import create_app
+    with importing():
+        import uvicorn
+        from prefect.server.api.server import create_app
 
-    from zhcorpus.runtime.guard import guarded
+        from zhcorpus.runtime.guard import guarded
 
-    config = uvicorn.Config(guarded(create_app(final=True)), log_level="warning", timeout_graceful_shutdown=1)
+        app = guarded(create_app(final=True))
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     running.stop = lambda: setattr(server, "should_exit", True)
     server.run(sockets=[socket.socket(fileno=int(sys.argv[1]))])

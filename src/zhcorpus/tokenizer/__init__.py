@@ -1,0 +1,47 @@
+"""Training tokenizers, and putting any tokenizer to work.
+
+The names in `__all__` are the public interface. Each is a command too, and docs/tokenizer-tools.md describes both.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from zhcorpus.settings import EncodeSettings, TrainSettings
+    from zhcorpus.tokenizer.comparing import compare, show
+    from zhcorpus.tokenizer.encoding import encode
+    from zhcorpus.tokenizer.extending import extend
+    from zhcorpus.tokenizer.ranks import from_tiktoken, to_tiktoken
+    from zhcorpus.tokenizer.specials import add_special
+    from zhcorpus.tokenizer.training import train
+
+__all__ = [
+    "EncodeSettings",
+    "TrainSettings",
+    "add_special",
+    "compare",
+    "encode",
+    "extend",
+    "from_tiktoken",
+    "show",
+    "to_tiktoken",
+    "train",
+]
+_MODULES = {
+    "EncodeSettings": "..settings",
+    "TrainSettings": "..settings",
+    "add_special": ".specials",
+    "compare": ".comparing",
+    "encode": ".encoding",
+    "extend": ".extending",
+    "from_tiktoken": ".ranks",
+    "show": ".comparing",
+    "to_tiktoken": ".ranks",
+    "train": ".training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)

@@ -86,11 +86,11 @@ def _native(
     capacity = int(1.5 * share * material.size(in_bytes=by_byte))
     cells = np.zeros(capacity + 2, np.uint16 if len(tokens) + wanted <= 1 << 16 else np.uint32)
     n = 1
-    stretches: list[tuple[int, int]] = []
+    stretches = [(n, 1)]
     for source, text in material.kept(share):
         cells.resize(max(len(cells), n + (6 if by_byte else 2) * len(text) + 2), refcheck=False)
         n = append_cells(text, pre_token_ends(text, classes, _digits(settings)), symbols, by_byte, cells, n)
-        if stretches and stretches[-1][1] == source.times:
+        if stretches[-1][1] == source.times:
             stretches.pop()
         stretches.append((n, source.times))
     pairs = learn_merges(

@@ -14,7 +14,20 @@ from zhcorpus.tokenizer.hub import from_hub
 
 _FILE, _CONFIG = "tokenizer.json", "tokenizer_config.json"
 _CLASS = "PreTrainedTokenizerFast"
-_CARRIED = ("chat_template", "model_max_length", "model_input_names", "padding_side", "truncation_side")
+_CARRIED = (
+    "add_prefix_space",
+    "chat_template",
+    "model_max_length",
+    "model_input_names",
+    "padding_side",
+    "truncation_side",
+)
+_OVERRIDING = (
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.jinja",
+    "vocab.txt",
+)  # if left from before
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,8 @@ class Saved:
         }
 
     def save(self, folder: Path) -> None:
+        for name in _OVERRIDING:
+            (folder / name).unlink(missing_ok=True)
         write_text(folder / _FILE, self.tokenizer.to_str(pretty=True))
         write_json(folder / _CONFIG, self.config())
         if isinstance(self.tokenizer.model, models.WordPiece):

@@ -3,10 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +20,6 @@ from zhcorpus.tokenizer.sentences import Sieve
 
 UTF8_LENGTHS = (1 + np.searchsorted([0x80, 0x800, 0x10000], np.arange(CODE_POINTS), "right")).astype(np.uint8)
 _MAX_WEIGHT = 1000
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,7 @@ class Material:
         self._read = 0
         for source in inputs:
             counts = np.zeros(CODE_POINTS, np.int64)
-            for block in _ahead(self._blocks(source)):
+            for block in texts.ahead(self._blocks(source)):
                 _count(to_codes(block), counts)
                 self._read += len(block)
                 progress("count text", self._read, 0, "characters")
@@ -78,16 +75,13 @@ class Material:
             self.sizes.append((int(counts.sum()), int(counts @ UTF8_LENGTHS)))
             self.counts += counts * source.weight
         progress("count text", self._read, self._read, "characters")
-        if not self.counts.any():
-            names = ", ".join(str(file) for source in inputs for file in source.files[:3]) or "the train split"
-            raise ZhcorpusError(f"There is no text to train on in {names}.")
 
     def size(self, in_bytes: bool) -> float:
         """Of what `kept` yields at most, with nothing sampled away for memory."""
         return sum(size[in_bytes] * source.share for size, source in zip(self.sizes, self.inputs, strict=True))
 
     def kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
-        return _ahead(self._kept(share))
+        return texts.ahead(self._kept(share))
 
     def _kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
         sieve, done = Sieve(self.size(in_bytes=False) * share), 0
@@ -105,15 +99,6 @@ class Material:
                 blocks = map(CUT.join, texts.batched(texts.documents([path], source.options)))
             for block in blocks:
                 yield self._special.sub(CUT, block) if any(c in block for c in self._special_starts) else block
-
-
-def _ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Make each item on another core while the caller works on the one before."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(next, items, None)
-            yield item
 
 
 @kernel

@@ -47,6 +47,6 @@ def share_that_fits(material: Material, settings: TrainSettings) -> float:
         raise ZhcorpusError(
             f"{size(limit)} is too little memory to train in: give --memory {size(1.1 * fixed)!r} or more."
         )
-    share = min((limit - fixed) / per_symbol, MAX_CELLS / 1.6) / material.size(in_bytes=by_byte)
+    share = min((limit - fixed) / per_symbol, MAX_CELLS / 1.6) / max(material.size(in_bytes=by_byte), 1)
     step = 10 ** (2 - math.floor(math.log10(share)))
     return min(math.floor(share * step) / step, 1.0)

@@ -9,7 +9,7 @@ kept. When no pair above the floor is left, or the pool is full, the text is ind
 """
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ _FULL = -1
 class _Text(NamedTuple):
     cells: Cells
     lengths: Int64s  # of each token, in cells
+    may_lead: NDArray[np.bool_]  # whether a token may be the left part of a new one
     ends: Int64s  # of each stretch of the text
     weights: Int64s  # how many times each stretch counts
 
@@ -57,10 +58,12 @@ def learn_merges(
     stretches: list[tuple[int, int]],
     min_frequency: int,
     on_progress: Callable[[int], None],
+    never_left: Sequence[int] = (),
 ) -> list[tuple[int, int]]:
     """Symbols are numbered from 1, and merges after them. `stretches` has each one's end and weight."""
     ends, weights = np.array(stretches, np.int64).T.copy()
-    text = _Text(cells, np.ones(symbols + wanted + 1, np.int64), ends, weights)
+    lengths = np.ones(symbols + wanted + 1, np.int64)
+    text = _Text(cells, lengths, ~np.isin(np.arange(len(lengths)), never_left), ends, weights)
     pool = np.empty(int(len(cells) * _POOL_SLACK) + 64, np.uint32)
     merges = np.empty((wanted, 2), np.int64)
     floor = max(int(np.diff(ends, prepend=0) @ weights) // (_FLOOR_DIVISOR * (symbols + wanted + 1)), min_frequency)
@@ -219,7 +222,7 @@ def _add_pairs(
         if left != BOUNDARY and lost in counts:
             counts[lost] -= tally[other]
         size, places[other] = places[other], -1
-        if other != BOUNDARY and tally[other] >= index.floor:
+        if other != BOUNDARY and tally[other] >= index.floor and text.may_lead[other if on_left else token]:
             if used + size > len(pool):
                 return _FULL
             key = _key(other, token) if on_left else _key(token, other)

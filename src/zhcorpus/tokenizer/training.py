@@ -17,14 +17,22 @@ from zhcorpus.tokenizer.memory import share_that_fits
 from zhcorpus.tokenizer.wordpiece import train_wordpiece
 
 
-def train_files(
-    paths: Sequence[Path], out: Path, settings: TrainSettings, progress: Progress = unobserved
+def train(
+    inputs: Sequence[str | Path],
+    *,
+    out: str | Path,
+    settings: TrainSettings | None = None,
+    progress: Progress = unobserved,
 ) -> dict[str, Any]:
-    check_destination(out)
+    """Train on releases or files. Return the number of `entries`, and the `train_share` of the text that was used."""
+    settings, paths = settings or TrainSettings(), texts.as_paths(inputs)
+    check_destination(Path(out))
     weighted = zip(paths, weights_of(paths, settings), strict=True)
-    inputs = [Input(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted]
-    saved, facts = train_inputs(inputs, settings, progress)
-    saved.save(out)
+    sources = [Input(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted]
+    saved, facts = train_inputs(sources, settings, progress)
+    if not facts["input_bytes"]:
+        raise ZhcorpusError(f"There is no text to train on in {', '.join(map(str, paths))}.")
+    saved.save(Path(out))
     return facts
 
 

@@ -99,7 +99,7 @@ class Expander:
         if "{" in target or "[" in target:
             target, _, piped = self._text(frame, depth, target).partition("|")
             label = piped or label
-        hidden = hidden_link(target, self._page)
+        hidden = hidden_link(target, self._page, self._library.namespaces)
         if hidden is not None:
             return hidden
         return self._text(frame, depth, label.replace(marks.PIPE, "|")) or shown_target(target)

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +21,7 @@ _IS_BOX = re.compile(r"\s*(?:\{\||<table|\{\{\s*(?:navbox|infobox|sidebar|ambox|
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
+CREATE TABLE namespaces (name TEXT, number INTEGER);
 CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
 CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
 """
@@ -34,10 +35,13 @@ def transcluded(source: str) -> str | None:
     return source if len(source) <= MAX_SOURCE else None
 
 
-def write_library(path: Path, pages: Iterable[tuple[str, bool, str | None, str]]) -> None:
+def write_library(
+    path: Path, pages: Iterable[tuple[str, bool, str | None, str]], namespaces: Mapping[str, int]
+) -> None:
     """Each page is (title without its namespace, whether it is a Lua module, redirect target, source)."""
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
+        database.executemany("INSERT INTO namespaces VALUES (?, ?)", sorted(namespaces.items()))
         for title, is_module, redirect, source in pages:
             if name := group_name(title):
                 rules, includes = parse_group(source, is_module, redirect)
@@ -54,6 +58,8 @@ class Library:
     def __init__(self, path: Path | None = None) -> None:
         address = f"{path.absolute().as_uri()}?immutable=1" if path else None
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False) if address else None
+        spaces = self._database.execute("SELECT * FROM namespaces") if self._database else ()
+        self.namespaces: dict[str, int] = {name.lower(): number for name, number in spaces}
         self.follow = lru_cache(maxsize=1 << 14)(self._follow)
         self.group = lru_cache(maxsize=1 << 12)(self._group)
 
