@@ -1,5 +1,6 @@
 """The extract step: one range of a dump becomes raw articles, and apart from them templates and groups."""
 
+import datetime
 import io
 import re
 from collections import Counter
@@ -25,7 +26,9 @@ _TEMPLATE_SCHEMA = pa.schema(
 MAX_TAGS = 200  # in a page, which bounds its nesting; a real one has about 40
 _BATCH_BYTES = 1 << 20
 _OPENING = b"<mediawiki><siteinfo></siteinfo>"  # our own, so that nothing in the file's can declare an entity
-_TIMESTAMP = re.compile(rb"<timestamp>\s*(\d{4}-\d\d-\d\d)[^<]*</timestamp>")
+_TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
+_UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
+_Wanted = tuple[Kind, int, bytes]  # with its revision's time in seconds, and its XML
 
 
 def extract_range(part: Range, out: Path) -> dict[str, Any]:
@@ -37,16 +40,16 @@ def extract_range(part: Range, out: Path) -> dict[str, Any]:
         RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
     ):
         for batch in survey.wanted(part):
-            for page, revision in _parse(batch):
+            for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
                 text = revision.text or ""
-                if page.namespace != 0:
+                if kind is not Kind.ARTICLE:
                     title = page.title.partition(":")[2]
-                    templates.add((title, page.namespace != 10, page.redirect, text), len(text))
+                    templates.add((title, kind is Kind.GROUP_MODULE, page.redirect, text), len(text))
                 elif revision.deleted.text:
                     survey.dropped["deleted_text"] += 1
                 else:
-                    articles.add((page.id, page.title, text, revision.id, revision.timestamp.unix()), len(text))
-    return {"pages": survey.pages, "dropped": survey.dropped, "newest": survey.newest.decode()}
+                    articles.add((page.id, page.title, text, revision.id, seconds), len(text))
+    return {"pages": survey.pages, "dropped": survey.dropped, "newest": survey.newest[:10].decode()}
 
 
 class _Survey:
@@ -57,28 +60,35 @@ class _Survey:
         self.dropped: Counter[str] = Counter()
         self.newest = b""
 
-    def wanted(self, part: Range) -> Iterator[list[bytes]]:
+    def wanted(self, part: Range) -> Iterator[list[_Wanted]]:
         batch, size = [], 0
         for page in split_pages(part.chunks()):
             kind, timestamp = kind_of(page), _TIMESTAMP.search(page)
             if not timestamp:
-                raise BadDump("has a page with no revision")
+                raise BadDump("has a page with no revision and timestamp")
             self.pages += 1
             self.newest = max(self.newest, timestamp[1])
             if kind is not Kind.ARTICLE:
                 self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
             if kind not in (Kind.REDIRECT, Kind.OTHER):
-                batch.append(_essentials(page, timestamp.end()))
-                size += len(batch[-1])
+                batch.append((kind, _seconds(timestamp[1]), _essentials(page, timestamp.start())))
+                size += len(page)
             if size > _BATCH_BYTES:
                 yield batch
                 batch, size = [], 0
         yield batch
 
 
-def _essentials(page: bytes, after_timestamp: int) -> bytes:
-    """The page without the contributor, comment, checksums and other slots that follow its timestamp."""
-    start = page.find(b"<text", after_timestamp)
+def _seconds(timestamp: bytes) -> int:
+    try:
+        return int(datetime.datetime.fromisoformat(f"{timestamp.decode()}Z").timestamp())
+    except ValueError:
+        raise BadDump(f"has a revision saved at {timestamp.decode()}, which is no time") from None
+
+
+def _essentials(page: bytes, timestamp: int) -> bytes:
+    """The page without what we know already, and without its contributor, comment, checksums and other slots."""
+    start = page.find(b"<text", timestamp)
     content = page.find(b">", start) + 1
     is_empty = page[content - 2 : content] == b"/>"
     end = content if is_empty else page.find(b"<", content)
@@ -86,11 +96,13 @@ def _essentials(page: bytes, after_timestamp: int) -> bytes:
         raise BadDump(HISTORY)
     if start < 0 or not (is_empty or page.startswith(b"</text>", end)) or page.count(b"<", 0, start) > MAX_TAGS:
         raise BadDump("is not a well-formed dump (a page has no plain <text>, or far too many tags)")
-    return page[:after_timestamp] + page[start:end] + (b"" if is_empty else b"</text>") + b"</revision></page>"
+    return (
+        _UNUSED.sub(b"", page[:timestamp]) + page[start:end] + (b"" if is_empty else b"</text>") + b"</revision></page>"
+    )
 
 
-def _parse(batch: list[bytes]) -> list[tuple[mwxml.Page, mwxml.Revision]]:
-    xml = b"".join([_OPENING, *batch, END])
+def _parse(batch: list[_Wanted]) -> list[tuple[mwxml.Page, mwxml.Revision]]:
+    xml = b"".join([_OPENING, *(page for _, _, page in batch), END])
     try:
         pages = [(page, next(page)) for page in mwxml.Dump.from_file(io.BytesIO(xml))]
     except (ParseError, mwxml.errors.MalformedXML, ValueError, TypeError, AttributeError) as error:

@@ -9,6 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import certifi
+
+from zhcorpus.files import write_text
+
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -26,6 +30,14 @@ def prepare() -> None:
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if bypass != "*":
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(filter(None, (bypass, "127.0.0.1,localhost")))
+
+
+def skip_certificates(home: Path) -> None:
+    """For a server that speaks plain HTTP. Prefect loads every root certificate for each task, at 70 ms a time."""
+    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----\n")
+    path = home / "one-certificate.pem"
+    write_text(path, first + end)
+    os.environ["PREFECT_API_SSL_CERT_FILE"] = str(path)
 
 
 @contextmanager

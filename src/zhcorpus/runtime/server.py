@@ -29,7 +29,10 @@ _ALWAYS = {
 _FOR_ONE_RUN = {
     "PREFECT_SERVER_UI_ENABLED": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
-    **{f"{_SERVICES}_{name}_ENABLED": "false" for name in ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS")},
+    **{
+        f"{_SERVICES}_{name}_ENABLED": "false"
+        for name in ("SCHEDULER", "LATE_RUNS", "FOREMAN", "PAUSE_EXPIRATIONS", "TRIGGERS")
+    },
 }
 
 
@@ -130,6 +133,7 @@ def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) ->
             with _session(preload):
                 yield
             return
+        environment.skip_certificates(home_of(data_dir))
         with started(data_dir, claimed) as server, _session(preload, server):
             yield
 

@@ -1,5 +1,6 @@
 """Running a task for each shard: in processes on this machine, or on a Dask cluster."""
 
+import importlib
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 from zhcorpus.cache import Output
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.runtime.cluster import dask_runner
+from zhcorpus.runtime.environment import importing
 
 _BARREN_RESTARTS = 3  # in a row, with no shard finished in between
 
@@ -30,6 +32,8 @@ def _start_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    with importing():
+        importlib.import_module("zhcorpus.flows.corpus")  # which the first task would, to restore its context
 
 
 def _cores() -> int:

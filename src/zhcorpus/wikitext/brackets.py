@@ -22,6 +22,7 @@ _PIPE, _EQUALS, _COLON, _DASH, _QUOTE, _SPACE, _NEWLINE = map(ord, "|=:-' \n")
 _CLAUSE_ENDS = tuple(map(ord, "\n，。；）》」"))
 _SPACES = (0x09, 0xA0, 0x2002, 0x2003, 0x2009, 0x202F)
 _INVISIBLE = (0xAD, 0x200B, 0x200E, 0x200F, 0x202A, 0x202B, 0x202C, 0x202D, 0x202E, 0x2060, 0xFEFF)
+_MARKED = np.isin(np.arange(0x10000), (*_OPENERS, *_CLOSERS, _QUOTE, _NEWLINE, *_SPACES, *_INVISIBLE))
 
 # The pairing is one array. At an opening bracket it holds 4 * (the index after the closing bracket) + the kind.
 _VARIANT, _LINK, _TEMPLATE, _PARAMETER = 0, 1, 2, 3
@@ -34,8 +35,12 @@ def split_calls(text: str, in_template: bool = False) -> list[str]:
 
 
 @inlined
-def _is_markup(c: int) -> bool:
-    return c <= _QUOTE or (c | 32) - _OPEN_BRACE in (0, 2)  # bit 5 is all that tells `[` from `{`, and `]` from `}`
+def _next_marked(text: Codes, i: int) -> int:
+    """Where the next character is that the scanner must look at. Unsigned, the index needs no test for a minus."""
+    j, end = np.uint64(i), np.uint64(len(text))
+    while j < end and not _MARKED[text[j] & np.uint32(0xFFFF)]:
+        j += np.uint64(1)
+    return np.int64(j)  # type: ignore[return-value]
 
 
 @inlined
@@ -59,11 +64,11 @@ def _pair(text: Codes, in_template: bool) -> Ints:
     kinds = np.empty_like(starts)  # _VARIANT, _LINK, or the number of braces still open
     top = open_templates = i = 0
     single_square = False
-    while i < len(text):
+    while True:
+        i = _next_marked(text, i)
+        if i >= len(text):
+            return pairs
         c, step = text[i], 1
-        if not _is_markup(c):
-            i += 1
-            continue
         if c == _OPEN_BRACE:
             step = _run(text, i)
             if step > 1 or _at(text, i - 1) == _DASH:
@@ -102,7 +107,6 @@ def _pair(text: Codes, in_template: bool) -> Ints:
             while top and kinds[top - 1] < _TEMPLATE:  # no link outlives its paragraph
                 top -= 1
         i += step
-    return pairs
 
 
 @kernel
@@ -191,12 +195,14 @@ def _scan(text: Codes, in_template: bool) -> Codes:
     out = np.empty(len(text) * 3 // 2 + 4, np.uint32)  # an unclosed `[[` is the only thing that grows
     i = n = 0
     singles = 0  # single opening brackets on this line: in `a[b[0]]`, the `]]` is no slip
-    while i < len(text):
+    while True:
+        plain = _next_marked(text, i) - i
+        for j in range(np.uint64(plain)):
+            out[np.uint64(n) + j] = text[np.uint64(i) + j]
+        n, i = n + plain, i + plain
+        if i >= len(text):
+            return out[:n]
         c, step = text[i], 1
-        if not _is_markup(c) and not 0xA0 <= c <= 0x2060 and c != 0xFEFF:
-            out[n] = c
-            n, i = n + 1, i + 1
-            continue
         if pairs[i] == _LINK_END:
             step = 2
         elif pairs[i] % 4 != _VARIANT:
@@ -234,4 +240,3 @@ def _scan(text: Codes, in_template: bool) -> Codes:
             out[n] = _SPACE if c in _SPACES else c
             n += 1
         i += step
-    return out[:n]

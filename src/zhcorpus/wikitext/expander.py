@@ -34,6 +34,13 @@ def _identify(head: str) -> tuple[str, Function | None, Renderer | None]:
     return name, function, None if function else known_renderer(name)
 
 
+@lru_cache(maxsize=1 << 12)
+def _fixed(head: str) -> str | None:
+    """What a call shows whatever its arguments are. Most calls are notes, citations and boxes, and end here."""
+    renderer = None if head[:1] == PARAMETER or ":" in head else _identify(head)[2]
+    return "" if renderer is silent else marks.GAP if renderer is block else None
+
+
 def _is_alone(article: Sequence[str], at: int) -> bool:
     """Whether the call at `article[at]` has its line to itself, but for tags and other dropped calls."""
     before = "".join(part[-20:] for part in article[max(at - 8, 0) : at]).rstrip(_BLANK)
@@ -50,7 +57,8 @@ class Expander:
     def article(self, text: str) -> str:
         parts = split_calls(text)
         for i in range(1, len(parts), 2):
-            parts[i] = self._call(parts[i], None, 1, parts, i)
+            fixed = None if parts[i][:1] == LINK else _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
+            parts[i] = self._call(parts[i], None, 1, parts, i) if fixed is None else fixed
         return "".join(parts)
 
     def _text(self, frame: Call | None, depth: int, text: str) -> str:
@@ -73,8 +81,6 @@ class Expander:
             return self._parameter(head[1:], rest.partition(marks.PIPE)[0] if pipe else None, frame, depth)
         word, colon, first = head.partition(":")
         name, function, renderer = _identify(word[:_MAX_NAME] + colon)
-        if renderer is silent or renderer is block:  # most calls end here
-            return "" if renderer is silent else marks.GAP
         expand = partial(self._text, frame, depth)
         if function is None and (colon or "{" in head):
             head = expand(head)
