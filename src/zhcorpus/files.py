@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.progress import size
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -50,6 +53,15 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
             on_wait()
             fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def require_space(folder: Path, needed: float) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise ZhcorpusError(
+            f"This needs about {size(needed)} of disk space, and {folder} has {size(free)} free. "
+            "Make room, or choose another --data-dir."
+        )
 
 
 def temporary_name(path: Path) -> Path:

@@ -22,22 +22,20 @@ app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
 
 
-def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def execute(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
     try:
-        app()
+        app(arguments, prog_name="zhcorpus")
+    except SystemExit as leaving:
+        return int(leaving.code or 0)
     except Exception as error:
         if not explain(error):
             raise
-        _leave(1)
-    except SystemExit as leaving:
-        if leaving.code == 128 + signal.SIGINT:
-            _leave(leaving.code)
-        raise
+    return 1
 
 
-def _leave(code: int) -> None:
-    """All is cleaned up, but a thread may still be waiting for a stalled server."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if status := execute(sys.argv[1:]):
+        sys.stdout.flush()
+        os._exit(status)  # all is cleaned up, but a thread may still be waiting for a stalled server

@@ -1,7 +1,6 @@
 """Fetching a dump's files. Bytes gather in `NAME.part`, which gets its name once its checksum matches."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +10,7 @@ import requests
 from zhcorpus.dump.http import STALL_SECONDS, Http, NotFound, Transient
 from zhcorpus.dump.source import CHECKSUM_LISTS, DumpFile, Source
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import checksum, sync, write_text
-from zhcorpus.progress import size
+from zhcorpus.files import checksum, require_space, sync, write_text
 
 _CHUNK = 1 << 18
 _FIRST_WINDOW = 1 << 19
@@ -124,13 +122,7 @@ def check_space(downloads: list[Download], folder: Path, work_per_byte: float) -
     """`work_per_byte` is what the steps after the download will write, for each byte of the dump."""
     missing = [download for download in downloads if download.file.size and not download.path.exists()]
     needed = sum((download.file.size or 0) * (1 + work_per_byte) - download.received() for download in missing)
-    folder.mkdir(parents=True, exist_ok=True)
-    free = shutil.disk_usage(folder).free
-    if needed > free:
-        raise ZhcorpusError(
-            f"This needs about {size(needed)} of disk space, and {folder} has {size(free)} free. "
-            "Make room, or choose another --data-dir."
-        )
+    require_space(folder, needed)
 
 
 def write_checksums(source: Source, folder: Path) -> None:

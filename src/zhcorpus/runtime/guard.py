@@ -1,5 +1,6 @@
 """Keeping other sites' pages away from a local Prefect server, whose API can run commands through a worker."""
 
+import os
 from collections.abc import Mapping
 
 from starlette.datastructures import Headers
@@ -20,7 +21,7 @@ def is_allowed(method: str, path: str, headers: Mapping[str, str], other_names: 
     return follows_a_link or headers.get("sec-fetch-site", "none") in ("none", "same-origin")
 
 
-def guarded(app: ASGIApp, other_names: tuple[str, ...] = ()) -> ASGIApp:
+def guarded(app: ASGIApp, other_names: tuple[str, ...]) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or is_allowed(
             scope.get("method", ""), scope["path"], Headers(scope=scope), other_names
@@ -32,3 +33,10 @@ def guarded(app: ASGIApp, other_names: tuple[str, ...] = ()) -> ASGIApp:
             await PlainTextResponse("This server takes no requests from other sites.", 403)(scope, receive, send)
 
     return guard
+
+
+def prefect_server() -> ASGIApp:
+    """Prefect's API and UI behind the guard. ZHCORPUS_SERVER_NAME is one more host name to accept, as in Docker."""
+    from prefect.server.api.server import create_app
+
+    return guarded(create_app(final=True), tuple(os.environ.get("ZHCORPUS_SERVER_NAME", "").split()))

@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import IO
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.files import require_space
 from zhcorpus.runtime import environment
 from zhcorpus.runtime.children import child
 
 _START_SECONDS = 300
+_DATABASE_BYTES = 20_000_000
 _SERVICES = "PREFECT_SERVER_SERVICES"
 _ALWAYS = {
     # With the defaults, tasks show seconds late, and a short run ends before they are recorded.
@@ -98,6 +100,7 @@ def _served_at(data_dir: Path) -> str | None:
 def started(data_dir: Path, lock: IO[str], port: int | None = None) -> Iterator[Server]:
     """Without a port, the server is for one run: any port, and no UI. It holds the lock until it has ended."""
     home = home_of(data_dir)
+    require_space(home, _DATABASE_BYTES)
     try:
         listener = socket.create_server(("127.0.0.1", port or 0))
     except OSError as error:

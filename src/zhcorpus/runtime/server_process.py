@@ -15,11 +15,10 @@ def main() -> None:
 
     with importing():
         import uvicorn
-        from prefect.server.api.server import create_app
 
-        from zhcorpus.runtime.guard import guarded
+        from zhcorpus.runtime.guard import prefect_server
 
-        app = guarded(create_app(final=True))
+        app = prefect_server()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     running.stop = lambda: setattr(server, "should_exit", True)

@@ -16,7 +16,7 @@ _DEFAULT_SHARE = 0.6
 _FIXED = 400_000_000
 _PER_ENTRY = 3_000  # of the vocabulary, mostly for the pairs above the floor
 _NATIVE_16_BITS, _NATIVE_32_BITS = 8.5, 11.5
-_TOKENIZERS_PER_CHARACTER, _TOKENIZERS_PER_BYTE = 130, 60
+_TOKENIZERS_PER_CHARACTER, _TOKENIZERS_PER_BYTE = 140, 105
 
 
 def allowed() -> int:

@@ -83,7 +83,7 @@ def _convert(call: Call) -> str:
     given = measure([*map(_grouped, numbers)], source.name)
     if len(rest) > 1 and not joiners and _NUMBER.fullmatch(rest[0]) and (smaller := _unit(rest[1])):  # 6|ft|2|in
         given += rest[0] + smaller.name
-        numbers = [f"{_float(numbers[0]) * source.scale / smaller.scale + _float(rest[0]):.0f}."]
+        numbers = [f"{_float(numbers[0]) * source.scale / smaller.scale + _float(rest[0]):.1f}"]
         source, rest = smaller, rest[2:] or [source.usual_target]
     precision = next(filter(_PRECISION.fullmatch, rest), "")
     codes = (rest[0] if rest and rest[0] != precision else source.usual_target).split()

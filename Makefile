@@ -1,0 +1,51 @@
+# Every version comes from constraints.txt. `make pins` writes that file anew.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --constraint constraints.txt
+SOURCES := pyproject.toml constraints.txt
+
+.PHONY: demo test lint test-all pins
+
+demo: .venv/.run
+	$(BIN)/zhcorpus run --sample
+
+test: .venv/.test
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+# mypy needs flows/ and tasks/ where they are installed: inside the package.
+lint: .venv/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed && mkdir -p build/typed/zhcorpus
+	ln -s "$(CURDIR)"/src/zhcorpus/* "$(CURDIR)"/flows "$(CURDIR)"/tasks build/typed/zhcorpus
+	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
+
+# These need the Hugging Face hub, and Chromium on the PATH.
+test-all: .venv/.all build/wheel-env
+	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \
+		$(BIN)/pytest -q -n 2 --dist loadfile -m slow
+
+# The wheel, in an environment of its own that also has the oldest transformers we support.
+.PHONY: build/wheel-env
+build/wheel-env: .venv/.test
+	rm -rf $@ build/lib dist && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+	$(PYTHON) -m venv $@
+	grep -viE '^(transformers|tokenizers|huggingface.hub)==' constraints.txt > $@/constraints.txt
+	$@/bin/python -m pip install --quiet --constraint $@/constraints.txt dist/*.whl 'transformers==4.57.*'
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: $(SOURCES) | $(BIN)/python
+	$(BIN)/python $(INSTALL) -e . && touch $@
+
+.venv/.test: $(SOURCES) | $(BIN)/python
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken]' && touch $@ .venv/.run
+
+.venv/.all: .venv/.test
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models]' playwright && touch $@
+
+pins:
+	rm -rf build/pins && $(PYTHON) -m venv build/pins
+	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,dask,models,bench]' playwright
+	build/pins/bin/python -m pip freeze --exclude zhcorpus | sed 's/+.*//' > constraints.txt

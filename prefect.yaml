@@ -1,0 +1,29 @@
+# For your own Prefect server or Prefect Cloud. From this folder:
+#   prefect work-pool create zhcorpus --type process
+#   prefect deploy --all
+#   prefect worker start --pool zhcorpus
+# `zhcorpus serve` does all of it on this machine. docs/operating.md has the rest.
+name: zhcorpus
+
+# A worker would run the flow in a temporary folder, so note where we are.
+build:
+  - prefect.deployments.steps.run_shell_script:
+      id: here
+      script: pwd
+      stream_output: false
+
+pull: []  # the worker has zhcorpus installed
+
+deployments:
+  - name: zhwiki
+    entrypoint: zhcorpus.flows.corpus.corpus
+    parameters:
+      data_dir: "{{ here.stdout }}/data"
+    schedules:
+      - cron: "0 3 3 * *"
+        timezone: UTC
+        slug: monthly
+    work_pool:
+      name: zhcorpus
+      job_variables:
+        working_dir: "{{ here.stdout }}"

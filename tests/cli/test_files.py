@@ -1,0 +1,83 @@
+import gzip
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support.commands import call
+
+from zhcorpus import texts
+from zhcorpus.corpus.schema import SCHEMA
+
+
+@pytest.mark.parametrize(
+    "content", ["臺灣\n軟體\n".encode(), "\ufeff臺灣\r\n軟體\r\n".encode()], ids=["plain", "bom-crlf"]
+)
+def test_text_is_converted(tmp_path, capsys, content):
+    (tmp_path / "入 口.txt.gz").write_bytes(gzip.compress(content))
+    assert call(capsys, "convert", tmp_path / "入 口.txt.gz", tmp_path / "out.txt", "--variant", "tw2sp")[0] == 0
+    assert (tmp_path / "out.txt").read_bytes() == "台湾\n软件\n".encode()
+
+
+def test_no_phrase_is_cut_at_the_end_of_a_block(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(texts, "BLOCK", 7)
+    (tmp_path / "in.txt").write_text("乾隆年間。" * 20, encoding="utf-8")
+    call(capsys, "convert", tmp_path / "in.txt", tmp_path / "in.txt", "--variant", "t2s")
+    assert (tmp_path / "in.txt").read_text("utf-8") == "乾隆年间。" * 20
+
+
+def test_json_lines_keep_their_other_columns(tmp_path, capsys):
+    (tmp_path / "in.jsonl").write_bytes('\ufeff{"id": "書", "a": {"b": "書\\ud800"}}\r\n\r\n{"a": null}'.encode())
+    call(capsys, "convert", tmp_path / "in.jsonl", tmp_path / "out.jsonl", "--text-column", "a.b")
+    assert (tmp_path / "out.jsonl").read_text("utf-8") == '{"id": "書", "a": {"b": "书\\ud800"}}\n{"a": null}\n'
+
+
+def test_parquet_keeps_its_schema(tmp_path, capsys):
+    schema = pa.schema({"id": pa.int8(), "text": pa.large_string()})
+    pq.write_table(pa.table([[1, 2], ["書", None]], schema=schema), tmp_path / "in.parquet")
+    call(capsys, "convert", tmp_path / "in.parquet", tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet") == pa.table([[1, 2], ["书", None]], schema=schema)
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "big5", "utf-16"])
+def test_another_encoding_must_be_named(tmp_path, capsys, encoding):
+    (tmp_path / "in.txt").write_bytes("臺灣的書".encode(encoding))
+    code, said = call(capsys, "convert", tmp_path / "in.txt", tmp_path / "out.txt")
+    assert code == 1 and "in.txt is not utf-8" in said and "--encoding" in said
+    assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+    call(capsys, "convert", tmp_path / "in.txt", tmp_path / "out.txt", "--encoding", encoding)
+    assert (tmp_path / "out.txt").read_text("utf-8") == "台湾的书"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fault"),
+    [
+        ("a.jsonl", b'{"text": "a"}\n{"text": ', "Line 2 of"),
+        ("a.jsonl", b'{"body": "a"}', "no column 'text', only ['body']"),
+        ("a.jsonl", b'{"text": 1}', "holds int"),
+        ("a.parquet", b"PAR1", "damaged"),
+        ("a.txt.gz", gzip.compress(b"a" * 99)[:-9], "damaged"),
+        ("a.txt", b"", "no text"),
+    ],
+)
+def test_bad_text_is_named(tmp_path, capsys, name, content, fault):
+    (tmp_path / name).write_bytes(content)
+    code, said = call(capsys, "train", tmp_path / name, "--out", tmp_path / "out")
+    assert code == 1 and fault in said and name in said
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_small_text_gives_a_smaller_vocabulary_and_says_so(prose, tmp_path, capsys):
+    assert "too small for 40,960 entries" in call(capsys, "train", prose, "--out", tmp_path)[1]
+
+
+def test_export_writes_text_or_json_lines(tmp_path, capsys):
+    (tmp_path / "corpus").mkdir()
+    for split, text in ("train", "甲\n乙"), ("validation", "丙"):
+        table = pa.table([[1], ["u"], ["t"], [text], [2], [86_400_000], [["c"]]], schema=SCHEMA)
+        pq.write_table(table, tmp_path / "corpus" / f"{split}-00000.parquet")
+    call(capsys, "export", tmp_path, tmp_path / "all.txt")
+    assert (tmp_path / "all.txt").read_text("utf-8") == "甲\n乙\n\n丙\n\n"
+    call(capsys, "export", tmp_path, tmp_path / "held.jsonl", "--split", "validation")
+    row = json.loads((tmp_path / "held.jsonl").read_bytes())
+    assert (row["text"], row["timestamp"], row["categories"]) == ("丙", "1970-01-02T00:00:00Z", ["c"])

@@ -1,0 +1,54 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.dumps import dump_xml, invented_pages, write_dump
+from support.site import DumpSite
+
+from zhcorpus.runtime import environment
+
+# Before anything imports Prefect: no test may reach the user's own server, or send telemetry.
+for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+    del os.environ[name]
+os.environ.update(PREFECT_HOME=tempfile.mkdtemp(prefix="prefect-"), HF_HUB_DISABLE_TELEMETRY="1")
+environment.prepare()
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real data that is not ours to distribute. It lies beside the checkout, if anywhere."""
+    path = Path(__file__).parents[2] / "shared" / "data"
+    if not path.is_dir():
+        pytest.skip("no shared data")
+    return path
+
+
+@pytest.fixture
+def site():
+    with DumpSite() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def small_dump(tmp_path_factory):
+    return write_dump(tmp_path_factory.mktemp("dump") / "zhwiki-20261201.xml.bz2", dump_xml(invented_pages(400)))
+
+
+@pytest.fixture(scope="session")
+def prose(tmp_path_factory):
+    """Invented Chinese with some English, Markdown and code."""
+    from support.dumps import invented_text
+
+    code = "## Usage\n\n- **Call** the function with the value.\n\ndef area(side):\n    if side:\n        return side * side\n"
+    path = tmp_path_factory.mktemp("text") / "prose.txt"
+    path.write_text(
+        "".join(f"{invented_text(seed)}\n{code * (seed % 10 == 0)}" for seed in range(400)), encoding="utf-8"
+    )
+    return path

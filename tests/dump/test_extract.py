@@ -1,0 +1,185 @@
+import bz2
+import gzip
+import lzma
+import random
+
+import mwxml
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.dumps import dump_xml, invented_pages, packed, page
+
+from zhcorpus import ZhcorpusError
+from zhcorpus.dump import bzip2, local, pages, ranges
+from zhcorpus.dump.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.parquet import rows
+
+PIECES = dump_xml(
+    [
+        *invented_pages(150),
+        page(151, "長", "".join(random.Random(0).choices("甲乙丙丁<&", k=150_000))),
+        *invented_pages(150, 152),
+    ]
+)
+XML, SINGLE, MULTI = b"".join(PIECES), packed(PIECES), packed(PIECES, multistream=True)
+SMALL = dump_xml(invented_pages(3))
+
+
+def read(path, content, target=None):
+    """As a run does. Returns the articles, the templates and each range's facts."""
+    path.write_bytes(content)
+    local.describe([path], "zhwiki")
+    articles, templates, facts = [], [], []
+    for part in ranges.split(path, target):
+        facts.append(extract_range(part, path.parent))
+        articles += rows(path.parent / ARTICLES)
+        templates += rows(path.parent / TEMPLATES)
+    return articles, templates, facts
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    path = tmp_path_factory.mktemp("plain") / "dump.xml"
+    path.write_bytes(XML)
+    with path.open("rb") as file:
+        return [(p.id, p.title, r.text, r.id, r.timestamp.unix()) for p in mwxml.Dump.from_file(file) for r in p]
+
+
+@settings(max_examples=12)
+@given(content=st.sampled_from([SINGLE, MULTI, XML]), count=st.integers(1, 40))
+def test_any_split_reads_what_a_serial_pass_does(tmp_path_factory, expected, content, count):
+    assert read(tmp_path_factory.mktemp("split") / "dump", content, len(content) // count)[0] == expected
+
+
+@given(st.lists(st.integers(0, len(b"".join(SMALL))), max_size=12), st.integers(0, 12))
+def test_a_page_belongs_to_the_range_where_its_tag_starts(cuts, boundary):
+    xml, cuts = b"".join(SMALL), [0, *sorted(cuts), None]
+    chunks = [xml[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+    first = pages.split_pages((chunk, i < boundary) for i, chunk in enumerate(chunks))
+    second = pages.split_pages((chunk, True) for chunk in chunks[boundary:])
+    assert [*first, *second] == [piece.strip() for piece in SMALL[1:-1]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(XML),
+        lzma.compress(XML),
+        b"\xef\xbb\xbf" + XML.replace(b"\n", b"\r\n").rstrip(),
+        b"\n" + XML.replace(b"</page>", b"</page>\n\n"),
+        SINGLE + bz2.compress(b""),
+    ],
+    ids=["gzip", "xz", "bom-crlf-no-last-newline", "blank-lines", "empty-last-stream"],
+)
+def test_other_forms_of_the_same_dump_give_the_same(tmp_path, expected, content):
+    assert read(tmp_path / "維基 dump", content, 100_000)[0] == expected
+
+
+def test_a_mark_that_lies_in_a_block_by_chance_is_passed_over(tmp_path, expected, monkeypatch):
+    real = bzip2._marks
+    chance = [(8 * len(SINGLE) // 3, bzip2._BLOCK_MARK), (8 * len(SINGLE) // 2, bzip2._END_MARK)]
+    monkeypatch.setattr(
+        bzip2,
+        "_marks",
+        lambda data, start: iter(sorted([*real(data, start), *(m for m in chance if m[0] >= 8 * start)])),
+    )
+    assert read(tmp_path / "dump", SINGLE, len(SINGLE) // 6)[0] == expected
+
+
+def test_pages_are_sorted_and_counted(tmp_path):
+    content = dump_xml(
+        [
+            page(1, "甲", "文"),
+            page(2, "乙", "#REDIRECT [[甲]]", redirect="甲"),
+            page(3, "Talk:甲", "談", 1),
+            page(4, "丙", None),
+            page(5, "Template:丁", "#REDIRECT", 10, "Template:戊"),
+            page(6, "模块:CGroup/己", "return", 828),
+            page(7, "模块:庚", "return", 828),
+        ]
+    )
+    articles, templates, (facts,) = read(tmp_path / "dump", b"".join(content))
+    assert [article[0] for article in articles] == [1]
+    assert templates == [("丁", False, "Template:戊", "#REDIRECT"), ("CGroup/己", True, None, "return")]
+    assert facts == {
+        "pages": 7,
+        "dropped": {"redirect": 1, "other_namespace": 4, "deleted_text": 1},
+        "newest": "2026-05-08",
+    }
+
+
+def flipped(content, at):
+    return content[:at] + bytes([content[at] ^ 4]) + content[at + 1 :]
+
+
+SECOND_STREAM = MULTI.index(b"BZh11AY&SY", 1)
+BAD = {
+    "cut in a block": (SINGLE[:-5000], "cut short"),
+    "cut in the last mark": (SINGLE[:-3], "cut short"),
+    "cut between streams": (MULTI[: MULTI.rindex(b"BZh11AY&SY")], "cut short"),
+    "cut after the header": (MULTI[:SECOND_STREAM], "cut short"),
+    "cut xml": (XML[:-200], "cut short"),
+    "cut gzip": (gzip.compress(XML)[:-900], "cut short"),
+    "flipped bit": (flipped(SINGLE, len(SINGLE) // 2), "damaged"),
+    "flipped mark": (flipped(MULTI, MULTI.rindex(b"BZh11AY&SY") + 5), "damaged|cut short"),
+    "flipped xz": (flipped(lzma.compress(XML), 9000), "damaged"),
+    "rubbish at the end": (SINGLE + b"rubbish", "damaged"),
+    "joined": (SINGLE + MULTI, "several dumps joined"),
+    "index": (bz2.compress(b"600:1:Main\n"), "index of a dump"),
+    "html": (b"<!DOCTYPE html><html>", "web page"),
+    "empty": (b"", "is empty"),
+    "other": (b"PK\3\4", "not a MediaWiki XML dump"),
+    "utf-16": (XML.decode().encode("utf-16"), "UTF-16"),
+    "gb18030": (XML.decode().encode("gb18030"), "not UTF-8"),
+    "history": (b"".join(dump_xml([page(1, "甲", "文", revisions=2)])), "history dump"),
+    "doctype": (b'<!DOCTYPE a [<!ENTITY b "c">]>' + XML, "DOCTYPE"),
+    "entity": (XML.replace("是".encode(), b"&b;"), "not a well-formed"),
+    "nested": (XML.replace(b"<origin>", b"<a>" * 10_000, 1), "too many tags"),
+    "dbname": (b"".join(dump_xml(invented_pages(1), wiki="../../x")), "cannot name a folder"),
+    "huge block": (packed(SMALL[:-1]) + bz2.compress(b" " * 17_000_000), "expands past the limit"),
+    "huge page": (
+        packed(SMALL[:-1]) + bz2.compress(b"<page>" + b"a" * 9_000_000) + bz2.compress(b"a" * 9_000_000) * 50,
+        "which is the limit",
+    ),
+}
+
+
+@pytest.mark.parametrize("target", [None, 20_000])
+@pytest.mark.parametrize("kind", BAD)
+def test_a_bad_dump_is_named_with_its_fault(tmp_path, kind, target):
+    content, fault = BAD[kind]
+    with pytest.raises(ZhcorpusError, match=f"bad.dump .*({fault})"):
+        read(tmp_path / "bad.dump", content, target)
+
+
+def test_parts_must_be_of_one_wiki_distinct_and_as_their_checksums_say(tmp_path):
+    a, b, copy = (tmp_path / name for name in ("a-2026-12-01.xml", "b.xml", "copy.xml"))
+    for path, wiki in (a, "zhwiki"), (b, "jawiki"), (copy, "zhwiki"):
+        path.write_bytes(b"".join(dump_xml(invented_pages(1), wiki)))
+    assert local.describe([a], "other").date == "2026-12-01"
+    (tmp_path / "SHA1SUMS").write_text(f"{'0' * 40} *b.xml\r\n")
+    for paths, fault in (
+        ([a, b], "different wikis"),
+        ([a, copy], "same part"),
+        ([b], "its checksum"),
+        ([tmp_path], "a folder"),
+    ):
+        with pytest.raises(ZhcorpusError, match=fault):
+            local.describe(paths, "zhwiki")
+
+
+@pytest.mark.parametrize(
+    "name", ["elwikivoyage-single-stream", "elwikivoyage-multistream", "aawiki-20260101-pages-meta-current"]
+)
+def test_real_dumps_count_as_in_a_serial_pass(shared, tmp_path, name):
+    path = shared / "dumps" / f"{name}.xml.bz2"
+    with bz2.open(path) as file:
+        serial = [(page.id, page.namespace == 0 and not page.redirect) for page in mwxml.Dump.from_file(file)]
+    articles, _, facts = read(tmp_path / "dump", path.read_bytes(), path.stat().st_size // 4)
+    assert sum(fact["pages"] for fact in facts) == len(serial)
+    assert [article[0] for article in articles] == [number for number, is_article in serial if is_article]
+
+
+def test_a_real_dump_that_is_cut_is_refused(shared, tmp_path):
+    with pytest.raises(ZhcorpusError, match="cut short"):
+        read(tmp_path / "dump", (shared / "dumps/jawiki-cut-mid-page.xml.xz").read_bytes())

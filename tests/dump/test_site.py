@@ -1,0 +1,102 @@
+import gzip
+import socket
+import threading
+
+import pytest
+from support.commands import free_port
+
+from zhcorpus import ZhcorpusError
+from zhcorpus.dump.download import Download, check_space
+from zhcorpus.dump.http import Http
+from zhcorpus.dump.site import NoSuchDump, Site
+from zhcorpus.dump.source import DumpFile
+
+
+def find(url, date="latest", wiki="zhwiki"):
+    return Site(url, wiki, Http("me@example.org")).find(date)
+
+
+def test_newest_complete_dump_is_found_and_the_export_preferred(site):
+    site.export("2026-10-01", b"a")
+    site.legacy("2026-11-01", b"b")
+    site.export("2026-12-01", b"c", complete=False)
+    site.legacy("2026-12-01", b"d", status="in-progress")
+    assert (find(site.url).date, find(site.url).layout, len(find(site.url).files)) == ("2026-11-01", "legacy", 1)
+    site.export("2026-11-01", b"e", b"f", b"g", b"h")
+    assert [file.name.split("-")[-1] for file in find(site.url).files] == [
+        f"{p}.xml.bz2" for p in ("p1p8", "p9p80", "p81p728", "p729p6560")
+    ]
+    assert find(site.url, "2026-10-01").date == "2026-10-01"
+    assert (
+        site.requests[0][2]["User-Agent"].startswith("zhcorpus/")
+        and "(me@example.org)" in site.requests[0][2]["User-Agent"]
+    )
+
+
+def test_a_mirror_may_keep_legacy_dumps_under_another_prefix(site):
+    site.legacy("2026-11-01", b"b", prefix="/dumps")
+    assert find(site.url).files[0].location.startswith(f"{site.url}/dumps/zhwiki/20261101/")
+
+
+@pytest.mark.parametrize(("date", "problem"), [("2020-01-01", "is not on"), ("2026-12-01", "is not complete yet")])
+def test_a_missing_date_lists_those_that_exist(site, date, problem):
+    site.legacy("2026-11-20", b"a")
+    site.export("2026-12-01", b"b", complete=False)
+    with pytest.raises(NoSuchDump, match=f"{problem}.*2026-11-20, 2026-12-01"):
+        find(site.url, date)
+
+
+@pytest.mark.parametrize(
+    ("listing", "fault"), [(b"0" * 64 + b"  ../../x.xml.bz2", "not a plain file name"), (b"<html>", "not a list")]
+)
+def test_a_strange_checksum_list_is_refused(site, listing, fault):
+    site.files["/other/mediawiki_content_current/zhwiki/2026-12-01/xml/bzip2/SHA256SUMS"] = listing
+    with pytest.raises(ZhcorpusError, match=fault):
+        find(site.url)
+
+
+def test_a_real_status_file_is_understood(site, shared):
+    site.files["/enwiki/"] = (shared / "dump-site/enwiki-listing.html").read_bytes()
+    site.files["/enwiki/20200801/dumpstatus.json"] = gzip.decompress(
+        (shared / "dump-site/enwiki-20240801-dumpstatus.json.gz").read_bytes()
+    )
+    (file,) = find(site.url, wiki="enwiki").files
+    assert (file.name, file.size) == ("enwiki-20240801-pages-articles-multistream.xml.bz2", 23851879117)
+
+
+def test_an_unreachable_site_suggests_the_ways_around():
+    with pytest.raises(ZhcorpusError, match=r"refused.*HTTPS_PROXY.*--mirror.*--dump"):
+        find(f"http://127.0.0.1:{free_port()}")
+
+
+def test_a_proxy_is_used_except_for_loopback(site, monkeypatch):
+    site.export("2026-12-01", b"a")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("NO_PROXY", "")
+    monkeypatch.setenv("http_proxy", site.url)
+    assert find("http://mirror.invalid").date == "2026-12-01"
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
+    assert find(site.url).date == "2026-12-01"
+
+
+def test_a_socks_proxy_is_asked_for_the_host(monkeypatch):
+    asked = []
+
+    def refuse(listener):
+        with listener.accept()[0] as client:
+            client.recv(16)
+            client.sendall(b"\5\0")
+            asked.append(client.recv(300))
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=refuse, args=[listener], daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"socks5h://127.0.0.1:{listener.getsockname()[1]}")
+        with pytest.raises(ZhcorpusError, match="--mirror"):
+            find("http://mirror.invalid")
+    assert b"mirror.invalid" in asked[0]
+
+
+def test_too_little_disk_is_found_before_the_download(tmp_path):
+    download = Download(DumpFile("a.bz2", "", "sha1", "", 10**15), tmp_path, Http())
+    with pytest.raises(ZhcorpusError, match=r"1000\.0 TB of disk space"):
+        check_space([download], tmp_path, 0)

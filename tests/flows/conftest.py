@@ -1,0 +1,47 @@
+import os
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support.commands import wait_for
+
+from zhcorpus.runtime.server import prefect_api
+
+
+@pytest.fixture(scope="session")
+def api(tmp_path_factory):
+    """One real server, started as `zhcorpus run` starts it."""
+    with prefect_api(tmp_path_factory.mktemp("server"), print, preload="zhcorpus.flows.corpus"):
+        yield os.environ["PREFECT_API_URL"]
+
+
+@pytest.fixture
+def corpus(api, tmp_path):
+    from zhcorpus.flows.corpus import corpus
+
+    def run(**parameters):
+        assert parameters.keys() & {"dump", "sample", "mirror"}, "this would go to Wikimedia"
+        return Path(corpus(**{"data_dir": tmp_path / "data", "workers": 1} | parameters))
+
+    return run
+
+
+@pytest.fixture
+def task_states(api):
+    """Of the last run, once `count` tasks have ended: how many of each name ended in each state."""
+    import requests
+
+    def states(count):
+        (run,) = requests.post(f"{api}/flow_runs/filter", json={"sort": "START_TIME_DESC", "limit": 1}).json()
+        wanted = {
+            "flow_runs": {"id": {"any_": [run["id"]]}},
+            "task_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED"]}}},
+        }
+
+        def ended():
+            tasks = requests.post(f"{api}/task_runs/filter", json=wanted).json()
+            return len(tasks) >= count and tasks
+
+        return Counter((task["name"].split()[0], task["state_name"]) for task in wait_for(ended, 20))
+
+    return states

@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+from support.commands import articles, manifest
+from support.dumps import dump_xml, invented_pages, packed
+
+from zhcorpus import ZhcorpusError
+from zhcorpus.dump import download as transfer
+from zhcorpus.dump import local
+
+DUMP = packed(dump_xml(invented_pages(200)))
+
+
+@pytest.fixture
+def download(api, site, tmp_path, monkeypatch):
+    from zhcorpus.flows.download import download
+    from zhcorpus.tasks import fetch
+
+    for task in (fetch.find_on_site, fetch.download_file, fetch.take_start):
+        monkeypatch.setattr(task, "retry_delay_seconds", [0.01])
+    monkeypatch.setattr(transfer, "STALL_SECONDS", 0.3)
+    site.export("2026-12-01", DUMP)
+    return lambda: [Path(path) for path in download(mirror=site.url, data_dir=tmp_path)]
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [
+        ["cut"] * 10,
+        ["stall"],
+        ["trickle"],
+        ["long"],
+        ["short"],
+        ["html"],
+        [503, 429, 500],
+        ["cut", "changed"],
+        ["cut", 503] * 9,
+    ],
+    ids=lambda faults: "-".join(map(str, dict.fromkeys(faults))),
+)
+def test_a_misbehaving_server_costs_only_time(download, site, faults):
+    site.faults, site.listing_faults = list(faults), [503]
+    (path,) = download()
+    assert path.read_bytes() == DUMP
+    assert site.faults == []
+    assert sorted(entry.name for entry in path.parent.iterdir()) == ["SHA256SUMS", path.name]
+
+
+def test_a_transfer_resumes_after_a_restart_and_is_not_repeated(download, site, tmp_path):
+    site.faults = ["cut", 403]
+    with pytest.raises(ZhcorpusError, match=r"403.*--contact"):
+        download()
+    assert not list(tmp_path.rglob("*.bz2"))
+    (path,) = download()
+    download()
+    assert [headers["Range"] for headers in site.dump_requests()] == [None, "bytes=3000-", "bytes=3000-"]
+    assert local.describe([path], "zhwiki").files[0].verified
+
+
+def test_a_server_that_ignores_range_starts_over(download, site):
+    site.faults, site.ignores_range = ["cut"], True
+    assert download()[0].read_bytes() == DUMP
+
+
+@pytest.mark.parametrize(
+    ("faults", "tries", "message"),
+    [([404], 1, "lists this file"), ([503] * 20, 8, "503"), (["changed"] * 9, 2, "checksum")],
+)
+def test_hopeless_failures_end_the_run(download, site, tmp_path, faults, tries, message):
+    site.faults = faults
+    with pytest.raises(ZhcorpusError, match=message):
+        download()
+    assert len(site.dump_requests()) == tries
+    assert not list(tmp_path.rglob("*.bz2"))
+
+
+def test_parts_keep_to_the_connection_limit(download, site):
+    site.export("2027-01-01", *(DUMP + bytes(n) for n in range(5)))
+    site.faults = ["trickle"] * 5
+    assert len(download()) == 5
+    assert 2 <= site.most_connections <= 3
+
+
+def test_a_trial_fetches_only_the_start(download, corpus, site):
+    large = packed(dump_xml(invented_pages(1500, sentences=90)))
+    site.export("2027-01-01", large, DUMP)
+    site.faults = ["cut"]
+    release = corpus(mirror=site.url, max_articles=30, no_train=True)
+    assert [row["id"] for row in articles(release)] == list(range(1, 31))
+    assert site.sent < len(large) / 3
+    assert (manifest(release)["trial"], manifest(release)["source"]["verified"]) == (True, False)

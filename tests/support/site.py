@@ -1,0 +1,111 @@
+"""A dump site on loopback that serves both layouts, and misbehaves on demand."""
+
+import hashlib
+import json
+import re
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+
+class DumpSite:
+    def __init__(self):
+        self.files = {}
+        self.faults = []  # one for each coming GET of a dump file: a status, or a name that `_Handler.send_dump` knows
+        self.listing_faults = []  # the same for other files: statuses only
+        self.requests = []  # method, path, headers
+        self.sent = self.most_connections = self._connections = 0
+        self.ignores_range = False
+        self._lock = threading.Lock()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def export(self, date, *parts, complete=True):
+        folder = f"/other/mediawiki_content_current/zhwiki/{date}/xml/bzip2/"
+        named = {f"zhwiki-{date}-p{9**i}p{9 ** (i + 1) - 1}.xml.bz2": part for i, part in enumerate(parts)}
+        self.files |= {folder + name: part for name, part in named.items()}
+        if complete:
+            lines = (f"{hashlib.sha256(part).hexdigest()}  ./{name}\n" for name, part in reversed(named.items()))
+            self.files[folder + "SHA256SUMS"] = "".join(lines).encode()
+
+    def legacy(self, date, content, status="done", prefix=""):
+        day = date.replace("-", "")
+        folder, name = f"{prefix}/zhwiki/{day}/", f"zhwiki-{day}-pages-articles-multistream.xml.bz2"
+        entry = {"size": len(content), "sha1": hashlib.sha1(content).hexdigest()}
+        job = {"status": status, "files": {name: entry, name.replace(".xml", "-index.txt"): entry}}
+        self.files[folder + name] = content
+        self.files[folder + "dumpstatus.json"] = json.dumps({"jobs": {"articlesmultistreamdump": job}}).encode()
+
+    def dump_requests(self):
+        return [headers for method, path, headers in self.requests if method == "GET" and path.endswith(".bz2")]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    site = None
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        site, path = self.site, urlsplit(self.path).path  # a proxy is sent the whole address
+        site.requests.append((self.command, self.path, self.headers))
+        inside = sorted({name[len(path) :].split("/")[0] for name in site.files if name.startswith(path)})
+        if path.endswith(".bz2") and path in site.files:
+            with site._lock:
+                site._connections += 1
+                site.most_connections = max(site.most_connections, site._connections)
+            with suppress(ConnectionError):
+                self.send_dump(site.files[path], site.faults.pop(0) if site.faults and self.command == "GET" else None)
+            with site._lock:
+                site._connections -= 1
+        elif site.listing_faults:
+            self.answer(site.listing_faults.pop(0))
+        elif path in site.files:
+            self.answer(200, site.files[path])
+        elif inside and path.endswith("/"):
+            self.answer(200, "".join(f'<a href="{name}/">{name}/</a>\n' for name in ["..", *inside, "latest"]).encode())
+        else:
+            self.answer(404)
+
+    do_HEAD = do_GET
+
+    def answer(self, status, body=b"", **headers):
+        self.send_response(status)
+        for name, value in ({"Content_Length": len(body)} | headers).items():
+            self.send_header(name.replace("_", "-"), str(value))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def send_dump(self, content, fault):
+        if isinstance(fault, int):
+            return self.answer(fault, Retry_After=1 if fault == 429 else 0)
+        if fault == "html":
+            return self.answer(200, b"<html>Please log in</html>", Content_Type="text/html")
+        if fault == "changed":
+            content = content[:4] + bytes(byte ^ 1 for byte in content[4:])
+        span = None if self.site.ignores_range else re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", ""))
+        start, end = (int(span[1]), min(int(span[2] or 1 << 60) + 1, len(content))) if span else (0, len(content))
+        if start >= len(content):
+            return self.answer(416)
+        body, claimed = content[start:end], {"long": 1000, "short": -1000}.get(fault, 0)
+        extent = {"Content_Range": f"bytes {start}-{end - 1}/{len(content)}"} if span else {}
+        self.answer(206 if span else 200, Content_Length=len(body) + claimed, **extent)
+        if self.command == "GET":
+            body = body[:3000] if fault in ("cut", "stall") else body
+            piece = len(body) // 20 + 1 if fault == "trickle" else len(body)
+            for at in range(0, len(body), piece):
+                self.site.sent += len(body[at : at + piece])
+                self.wfile.write(body[at : at + piece])
+                time.sleep({"trickle": 0.03, "stall": 1}.get(fault, 0))
+        return None

@@ -1,0 +1,80 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from zhcorpus import ZhcorpusError, clean
+from zhcorpus.wikitext import functions, marks
+from zhcorpus.wikitext.article import MAX_CHARACTERS, Article
+from zhcorpus.wikitext.data import table
+
+BRACKETS = "{{ }} {{{ }}} [[ ]] [ ] { } -{ }- {| |} | = == '' ''' ; : * # （ ） ( ) 《 》 ， 。 ： 、".split()
+TAGS = [
+    f"<{slash}{name}>" for name in "ref nowiki code math sup br poem table li h2 pre rt".split() for slash in ("", "/")
+]
+WORDS = "甲 著 a 1 File: Category: H| T| -| zh-cn: zh-tw: => &#1; &lt; __TOC__ http://a <!-- --> {{x|a}} {{wikidata}}".split()
+NAMES = [
+    name.strip()
+    for listed in (*table("templates")["shows"], *table("templates")["renderers"].values())
+    for name in re.split("[,\n]", listed)
+]
+NAMES += [f"{name}:" for name in functions._WITH_COLON] + list(functions._WORDS)
+VALUES = [
+    "",
+    "0",
+    "-1",
+    "2020",
+    "1e999",
+    "1.5",
+    "²",
+    "13",
+    "km",
+    "C",
+    "ft",
+    "-",
+    "N",
+    "en",
+    "甲",
+    "{{x}}",
+    "<nowiki>a</nowiki>",
+    "9" * 5000,
+]
+ARGUMENTS = st.sampled_from(
+    VALUES + [f"{key}={value}" for key in ("sigfig", "e", "T", "G1", "year") for value in VALUES]
+)
+CALLS = st.builds(
+    lambda name, args: "{{" + name + "|" * (name[-1:] != ":") + "|".join(args) + "}}",
+    st.sampled_from(NAMES),
+    st.lists(ARGUMENTS, max_size=6),
+)
+PIECES = st.sampled_from([*BRACKETS, *TAGS, *WORDS, "\n", "\n\n", " "]) | CALLS | st.text(max_size=2)
+
+
+@settings(max_examples=1500)
+@given(st.lists(PIECES, max_size=25).map("".join), st.sampled_from(["zh-cn", "zh-tw", "zh-hans", "none", "s2twp"]))
+def test_no_input_raises_or_leaks_a_mark(wikitext, variant):
+    article = Article(wikitext, title="甲 (乙)", variant=variant)
+    assert not set(article.text + article.title + "".join(article.categories)) & set(marks.ALL)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from(["{{", "{{a|", "[[", "[[a|", "-{", "<ref>", "<nowiki>", "{|\n", "'''", "甲", "\n"]), max_size=8
+    )
+)
+def test_unclosed_markup_never_costs_the_next_paragraph(openers):
+    assert clean("".join(openers) + "\n\n下一段還在。").endswith("下一段还在。")
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"), [("{{small|", "}}"), ("[[a:b|", "]]"), ("-{", "}-"), ("（", "）"), ("{|\n", "\n|}")]
+)
+def test_deep_nesting_spares_the_rest(opener, closer):
+    assert clean(f"前。\n\n{opener * 5000}甲{closer * 5000}\n\n後。").endswith("后。")
+
+
+def test_a_page_past_the_limit_is_refused():
+    with pytest.raises(ZhcorpusError, match="limit"):
+        clean("甲" * (MAX_CHARACTERS + 1))
