@@ -21,15 +21,17 @@ lint: .venv/.test
 	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
 
 # These need the Hugging Face hub, and Chromium on the PATH.
-test-all: .venv/.all build/wheel-env
+test-all:
+	$(MAKE) -j2 .venv/.all build/wheel-env
 	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \
 		$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
 # The wheel, in an environment of its own that also has the oldest transformers we support.
 .PHONY: build/wheel-env
-build/wheel-env: .venv/.test
-	rm -rf $@ build/lib dist && $(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
-	$(PYTHON) -m venv $@
+build/wheel-env:
+	rm -rf $@ build/source dist && $(PYTHON) -m venv $@
+	mkdir build/source && cp -R pyproject.toml README.md LICENSE src flows tasks build/source
+	$@/bin/python -m pip wheel --quiet --no-deps --wheel-dir dist ./build/source
 	grep -viE '^(transformers|tokenizers|huggingface.hub)==' constraints.txt > $@/constraints.txt
 	$@/bin/python -m pip install --quiet --constraint $@/constraints.txt dist/*.whl 'transformers==4.57.*'
 

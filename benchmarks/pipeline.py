@@ -30,9 +30,8 @@ def main(dump: Path) -> None:
     costs |= recipe | {"reference recipe": whole}
     print_costs(costs, "zhcorpus run")
     corpus_only = costs["zhcorpus run --no-train"].wall
-    print(
-        f"\n--no-train is {costs['wikiextractor --no-templates'].wall / corpus_only:.2f} times as fast as wikiextractor,"
-    )
+    speed = costs["wikiextractor --no-templates"].wall / corpus_only
+    print(f"\n--no-train is {speed:.2f} times as fast as wikiextractor,")
     print(f"and takes {corpus_only / costs['bzip2 on every core'].wall:.2f} times the floor.")
 
 

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import Task
-from prefect.states import Completed, State
+from prefect import State, Task
+from prefect.states import Completed
 
 from zhcorpus import cache
 from zhcorpus.corpus.plan import Plan, download_folder

@@ -3,10 +3,10 @@
 import datetime
 from typing import Any
 
-from prefect import get_client
+from prefect import State, get_client
 from prefect.client.schemas import FlowRun
 from prefect.context import FlowRunContext
-from prefect.states import Completed, Scheduled, State
+from prefect.states import Completed, Scheduled
 
 from zhcorpus.corpus.plan import releases_of, settings_digest
 from zhcorpus.corpus.releases import Release
@@ -49,7 +49,7 @@ def try_tomorrow(settings: Settings, error: NoSuchDump) -> State[Any]:
         client.create_flow_run_from_deployment(
             run.deployment_id,
             parameters=run.parameters | {"date": settings.date, "wait_days": settings.wait_days - 1},
-            state=Scheduled(scheduled_time=tomorrow),  # type: ignore[arg-type]
+            state=Scheduled(scheduled_time=tomorrow),
             idempotency_key=f"after-{run.id}",
         )
     return Completed(name="NotReady", message=f"{error} Trying again in a day, up to {settings.wait_days} more times.")

@@ -23,5 +23,5 @@ def cached(folder: Path, write: Callable[[Path], cache.Facts]) -> Any:
 
 def run(declared: Task[Any, Any], **parameters: Any) -> cache.Output:
     """Run a cached task in this process."""
-    output: cache.Output = declared(**parameters, return_state=True).result()  # type: ignore[assignment]
+    output: cache.Output = declared(**parameters, return_state=True).result()
     return output

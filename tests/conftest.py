@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support.dumps import dump_xml, invented_pages, write_dump
+from support.dumps import dump_xml, invented_pages, invented_text, write_dump
 from support.site import DumpSite
 
 from zhcorpus.runtime import environment
@@ -44,9 +44,8 @@ def small_dump(tmp_path_factory):
 @pytest.fixture(scope="session")
 def prose(tmp_path_factory):
     """Invented Chinese with some English, Markdown and code."""
-    from support.dumps import invented_text
-
-    code = "## Usage\n\n- **Call** the function with the value.\n\ndef area(side):\n    if side:\n        return side * side\n"
+    code = "## Usage\n\n- **Call** the function with the value.\n\n"
+    code += "def area(side):\n    if side:\n        return side * side\n"
     path = tmp_path_factory.mktemp("text") / "prose.txt"
     path.write_text(
         "".join(f"{invented_text(seed)}\n{code * (seed % 10 == 0)}" for seed in range(400)), encoding="utf-8"

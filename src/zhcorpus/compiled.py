@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
@@ -33,4 +34,4 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
 
 
 # In a kernel, `prefetch(array, i)` starts to load `array[i]` into the cache, and does not wait for it.
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+prefetch: Callable[[Any, int | np.int64], None] = intrinsic(_prefetch)

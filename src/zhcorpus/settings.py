@@ -72,40 +72,57 @@ class Options(BaseModel):
 
 
 class TextOptions(Options):
-    text_column: str = Field("text", description="The column of JSON Lines or Parquet input that holds the text.")
+    text_column: str = Field(
+        default="text", description="The column of JSON Lines or Parquet input that holds the text."
+    )
     encoding: Annotated[str, AfterValidator(_encoding)] = Field(
-        "utf-8", description="The encoding of text and JSON Lines input, such as gb18030 or big5."
+        default="utf-8", description="The encoding of text and JSON Lines input, such as gb18030 or big5."
     )
 
 
 class TrainSettings(TextOptions):
-    vocab_size: int = Field(40_960, ge=1, le=262_144, description="Entries in the vocabulary, special tokens included.")
-    model: Literal["bpe", "wordpiece"] = Field("bpe", description="The kind of tokenizer.")
-    level: Literal["char", "byte"] = Field("char", description="What BPE starts from: characters or bytes.")
-    engine: Literal["native", "tokenizers"] = Field("native", description="The BPE trainer. Both give the same merges.")
-    single_digits: bool = Field(False, description="Make each digit a token, instead of groups of up to three.")
-    min_frequency: int = Field(2, ge=1, description="How often a pair must occur to become a token.")
-    keep_repeats: bool = Field(False, description="Count every copy of boilerplate sentences, such as bots write.")
-    weight: Annotated[list[str], _Many] = Field([], description="INPUT=NUMBER: how many times an input counts.")
+    vocab_size: int = Field(
+        default=40_960, ge=1, le=262_144, description="Entries in the vocabulary, special tokens included."
+    )
+    model: Literal["bpe", "wordpiece"] = Field(default="bpe", description="The kind of tokenizer.")
+    level: Literal["char", "byte"] = Field(default="char", description="What BPE starts from: characters or bytes.")
+    engine: Literal["native", "tokenizers"] = Field(
+        default="native", description="The BPE trainer. Both give the same merges."
+    )
+    single_digits: bool = Field(default=False, description="Make each digit a token, instead of groups of up to three.")
+    min_frequency: int = Field(default=2, ge=1, description="How often a pair must occur to become a token.")
+    keep_repeats: bool = Field(
+        default=False, description="Count every copy of boilerplate sentences, such as bots write."
+    )
+    weight: Annotated[list[str], _Many] = Field(default=[], description="INPUT=NUMBER: how many times an input counts.")
     memory: Annotated[
         str | None,
         BeforeValidator(lambda v: v and str(v), json_schema_input_type=str | int | None),
         AfterValidator(_size),
     ] = Field(
-        None, description="Memory for training, such as 8GB. By default 60% of what the machine or container allows."
+        default=None,
+        description="Memory for training, such as 8GB. By default 60% of what the machine or container allows.",
     )
     train_share: float | None = Field(
-        None, gt=0, le=1, description="The share of sentences to train on. By default all that fit in memory."
+        default=None, gt=0, le=1, description="The share of sentences to train on. By default all that fit in memory."
     )
-    special_token: Annotated[list[str], _Many] = Field([], description="A special token, after the default ones.")
-    no_default_tokens: bool = Field(False, description="Leave out [PAD] [EOS] [SEP] [BOS] [CLS] [MASK] [UNK].")
-    role: Annotated[list[str], _Many] = Field([], description="ROLE=TOKEN, such as eos=<|im_end|>.")
-    reserve: int = Field(0, ge=0, le=65_536, description="Spare special tokens to set aside.")
-    chat_template: Path | None = Field(None, description="A file with the Jinja template for apply_chat_template.")
-    lowercase: bool = Field(False, description="WordPiece: fold text to lower case.")
-    strip_accents: bool = Field(False, description="WordPiece: remove accents and other combining marks.")
-    no_split_han: bool = Field(False, description="WordPiece: learn Chinese words, instead of single characters.")
-    alphabet_size: int | None = Field(None, ge=1, description="The most characters to give a token of their own.")
+    special_token: Annotated[list[str], _Many] = Field(
+        default=[], description="A special token, after the default ones."
+    )
+    no_default_tokens: bool = Field(default=False, description="Leave out [PAD] [EOS] [SEP] [BOS] [CLS] [MASK] [UNK].")
+    role: Annotated[list[str], _Many] = Field(default=[], description="ROLE=TOKEN, such as eos=<|im_end|>.")
+    reserve: int = Field(default=0, ge=0, le=65_536, description="Spare special tokens to set aside.")
+    chat_template: Path | None = Field(
+        default=None, description="A file with the Jinja template for apply_chat_template."
+    )
+    lowercase: bool = Field(default=False, description="WordPiece: fold text to lower case.")
+    strip_accents: bool = Field(default=False, description="WordPiece: remove accents and other combining marks.")
+    no_split_han: bool = Field(
+        default=False, description="WordPiece: learn Chinese words, instead of single characters."
+    )
+    alphabet_size: int | None = Field(
+        default=None, ge=1, description="The most characters to give a token of their own."
+    )
 
     @property
     def roles(self) -> dict[str, str]:
@@ -134,15 +151,18 @@ class TrainSettings(TextOptions):
 
 class EncodeSettings(TextOptions):
     form: Literal["rows", "pairs", "packed"] = Field(
-        "rows", description="Padded rows; sources with their targets as labels; or full blocks for pre-training."
+        default="rows",
+        description="Padded rows; sources with their targets as labels; or full blocks for pre-training.",
     )
-    max_length: int = Field(512, ge=1, le=1 << 24, description="Tokens in a row or block.")
-    target_column: str | None = Field(None, description="Pairs: the column of the targets, such as translation.en.")
+    max_length: int = Field(default=512, ge=1, le=1 << 24, description="Tokens in a row or block.")
+    target_column: str | None = Field(
+        default=None, description="Pairs: the column of the targets, such as translation.en."
+    )
     max_target_length: int | None = Field(
-        None, ge=1, le=1 << 24, description="Pairs: tokens in a label row. By default --max-length."
+        default=None, ge=1, le=1 << 24, description="Pairs: tokens in a label row. By default --max-length."
     )
-    prefix: str = Field("", description="Text to put before each source, such as a task's name.")
-    allow_special: bool = Field(False, description="Read a special token's text in a document as that token.")
+    prefix: str = Field(default="", description="Text to put before each source, such as a task's name.")
+    allow_special: bool = Field(default=False, description="Read a special token's text in a document as that token.")
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:
@@ -161,35 +181,45 @@ def parse_roles(assignments: list[str]) -> dict[str, str]:
 
 
 class SiteSettings(Options):
-    wiki: str = Field("zhwiki", pattern=r"^[a-z0-9][a-z0-9_]*$", description="The wiki's database name.")
+    wiki: str = Field(default="zhwiki", pattern=r"^[a-z0-9][a-z0-9_]*$", description="The wiki's database name.")
     date: Annotated[str, BeforeValidator(_date, json_schema_input_type=str | int)] = Field(
-        "latest", description="The dump's date, such as 2026-12-01, or latest for the newest complete one."
+        default="latest", description="The dump's date, such as 2026-12-01, or latest for the newest complete one."
     )
     mirror: Annotated[str, AfterValidator(_address)] = Field(
-        "https://dumps.wikimedia.org", description="The dump site, or a mirror of it."
+        default="https://dumps.wikimedia.org", description="The dump site, or a mirror of it."
     )
     contact: str = Field(
-        "", pattern=r"^[ -~]*$", description="Your e-mail or web address, which Wikimedia asks for in the User-Agent."
+        default="",
+        pattern=r"^[ -~]*$",
+        description="Your e-mail or web address, which Wikimedia asks for in the User-Agent.",
     )
-    data_dir: Path = Field(Path("data"), description="Where releases and work files go.")
+    data_dir: Path = Field(default=Path("data"), description="Where releases and work files go.")
 
 
 class CorpusOptions(SiteSettings):
-    dump: Annotated[list[Path], _Many] = Field([], description="A local dump file instead of a download, once a part.")
-    sample: bool = Field(False, description="Use the small bundled dump of invented articles.")
+    dump: Annotated[list[Path], _Many] = Field(
+        default=[], description="A local dump file instead of a download, once a part."
+    )
+    sample: bool = Field(default=False, description="Use the small bundled dump of invented articles.")
     variant: Annotated[str, AfterValidator(variant_name)] = Field(
-        "zh-cn", description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s."
+        default="zh-cn",
+        description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s.",
     )
-    max_articles: int | None = Field(None, ge=1, description="Read only the first N articles, as a trial.")
-    workers: int | None = Field(None, ge=1, description="Worker processes. By default one a core.")
-    dask: str | None = Field(None, description="The address of a Dask scheduler to run the shards on.")
-    keep_dumps: bool = Field(False, description="Keep older months' downloads, which Wikimedia does not.")
+    max_articles: int | None = Field(default=None, ge=1, description="Read only the first N articles, as a trial.")
+    workers: int | None = Field(default=None, ge=1, description="Worker processes. By default one a core.")
+    dask: str | None = Field(default=None, description="The address of a Dask scheduler to run the shards on.")
+    keep_dumps: bool = Field(default=False, description="Keep older months' downloads, which Wikimedia does not.")
     wait_days: int | None = Field(
-        None, ge=0, le=60, description="In a deployment: for how many days to try again if the dump is not ready."
+        default=None,
+        ge=0,
+        le=60,
+        description="In a deployment: for how many days to try again if the dump is not ready.",
     )
-    no_train: bool = Field(False, description="Make the corpus only.")
-    tokenizer: str | None = Field(None, description="A folder or hub name: carry this tokenizer instead of training.")
-    extra_text: Annotated[list[Path], _Many] = Field([], description="More text to train the tokenizer on.")
+    no_train: bool = Field(default=False, description="Make the corpus only.")
+    tokenizer: str | None = Field(
+        default=None, description="A folder or hub name: carry this tokenizer instead of training."
+    )
+    extra_text: Annotated[list[Path], _Many] = Field(default=[], description="More text to train the tokenizer on.")
 
 
 class Settings(TrainSettings, CorpusOptions):

@@ -55,7 +55,8 @@ def test_spellings_of_a_date_are_one_date(spelling):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys, zhcorpus.cli; print({'numpy', 'prefect', 'pyarrow', 'tokenizers', 'requests'} & sys.modules.keys())"
+    heavy = {"numpy", "prefect", "pyarrow", "tokenizers", "requests"}
+    script = f"import sys, zhcorpus.cli; print({heavy} & sys.modules.keys())"
     assert run("-c", script, command=[sys.executable]).stdout == "set()\n"
 
 

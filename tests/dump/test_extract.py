@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import random
+from itertools import pairwise
 
 import mwxml
 import pytest
@@ -54,7 +55,7 @@ def test_any_split_reads_what_a_serial_pass_does(tmp_path_factory, expected, con
 @given(st.lists(st.integers(0, len(b"".join(SMALL))), max_size=12), st.integers(0, 12))
 def test_a_page_belongs_to_the_range_where_its_tag_starts(cuts, boundary):
     xml, cuts = b"".join(SMALL), [0, *sorted(cuts), None]
-    chunks = [xml[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+    chunks = [xml[a:b] for a, b in pairwise(cuts)]
     first = pages.split_pages((chunk, i < boundary) for i, chunk in enumerate(chunks))
     second = pages.split_pages((chunk, True) for chunk in chunks[boundary:])
     assert [*first, *second] == [piece.strip() for piece in SMALL[1:-1]]

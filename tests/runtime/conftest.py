@@ -1,6 +1,7 @@
 import pytest
 from support.commands import contents, run
 from support.dumps import dump_xml, invented_pages, packed
+from support.site import DumpSite
 
 
 @pytest.fixture(scope="session")
@@ -11,8 +12,6 @@ def parts():
 
 @pytest.fixture(scope="session")
 def undisturbed(parts, tmp_path_factory):
-    from support.site import DumpSite
-
     data = tmp_path_factory.mktemp("undisturbed")
     with DumpSite() as site:
         site.export("2026-12-01", *parts)

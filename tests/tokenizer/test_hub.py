@@ -133,7 +133,8 @@ def test_every_kind_of_folder_gives_the_same_ids_in_transformers_4(prose, tmp_pa
     tools.to_tiktoken(tmp_path / "byte", out=tmp_path / ".ranks")
     tools.from_tiktoken(tmp_path / ".ranks", out=tmp_path / "converted")
     folders = sorted(tmp_path.glob("[!.]*"))
-    script = "import sys, transformers as t; print(t.__version__[0], [t.AutoTokenizer.from_pretrained(f).encode(sys.argv[1]) for f in sys.argv[2:]])"
+    script = "import sys, transformers as t; print(t.__version__[0], "
+    script += "[t.AutoTokenizer.from_pretrained(f).encode(sys.argv[1]) for f in sys.argv[2:]])"
     old = run("-c", script, TEXT, *folders, command=[os.environ["TRANSFORMERS_4_PYTHON"]]).stdout
     assert old == f"4 {[AutoTokenizer.from_pretrained(folder).encode(TEXT) for folder in folders]}\n"
     assert old == f"4 {[tools.show(folder, TEXT).ids for folder in folders]}\n"

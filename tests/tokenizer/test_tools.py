@@ -1,6 +1,7 @@
 """The tools on our own tokenizers, offline. `test_hub.py` tries them on other people's."""
 
 import json
+import sys
 
 import datasets
 import pytest
@@ -145,3 +146,9 @@ def test_compare_and_show_print_their_figures(ours, tmp_path, capsys):
     assert "0.500" in call(capsys, "tokenizer", "compare", ours, "--text", tmp_path / "a.txt")[1]
     shown = call(capsys, "tokenizer", "show", ours, "龘\x1b[EOS]")[1]
     assert "'<0xE9>' '<0xBE>' '<0x98>'" in shown and "mask     1 1 1 1 1" in shown and "龘\\x1b[EOS]" in shown
+
+
+def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tiktoken", None)
+    with pytest.raises(ZhcorpusError, match=r"pip install '\.\[tiktoken\]'"):
+        tools.from_tiktoken("cl100k_base", out=tmp_path)

@@ -47,6 +47,7 @@ MORE = {
     "{{Lang-ru|Туман}}、{{lang-grc|ὁμίχλη|omichle}}、{{langx|th|หมอก}}": "俄语：Туман、古希腊语：ὁμίχλη，转写：omichle、泰语：หมอก",
     "{{ lang_|ja|'''東'''}}-{{{lang|en|a}}}-{{Template:lang|zh-tw|雲}}": "東a雲",
     "{{link-ko|甲|갑|乙}}{{ill|丙|en|C}}{{Tsl|en|D|丁|戊}}": "乙丙戊",
+    "{{ill|en|Mist|霧}}（{{lang-ko|운|雲}}）": "雾（韩语：운／雲）",
     "{{nihongo|霧|霧|Kiri|意為霧}}": "雾（霧，Kiri，意为雾）",
     "{{zh|s=雾|t=霧|p=wù}}": "简体中文：雾；繁体中文：霧；拼音：wù",
     "{{IPAc-en|ˈ|m|ɪ|s|t}}": "/ˈmɪst/",

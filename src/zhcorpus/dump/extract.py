@@ -61,7 +61,8 @@ class _Survey:
         self.newest = b""
 
     def wanted(self, part: Range) -> Iterator[list[_Wanted]]:
-        batch, size = [], 0
+        batch: list[_Wanted] = []
+        size = 0
         for page in split_pages(part.chunks()):
             kind, timestamp = kind_of(page), _TIMESTAMP.search(page)
             if not timestamp:

@@ -1,6 +1,6 @@
 """What we ask of the Prefect API outside a flow."""
 
-from prefect import get_client
+from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
@@ -22,7 +22,7 @@ def check_reachable() -> None:
 
 def close_dead_runs() -> None:
     """On a server that has just started, a run that seems to be going was killed, or died with the machine."""
-    crashed = Crashed(message="Its process ended without a word. The next run reuses what it finished.")
+    crashed: State[None] = Crashed(message="Its process ended without a word. The next run reuses what it finished.")
     with get_client(sync_client=True) as client:
         for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(_UNFINISHED)):
             client.set_flow_run_state(run.id, crashed, force=True)

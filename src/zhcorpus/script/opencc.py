@@ -49,7 +49,8 @@ class Stage:
         matches = find_all(self._search, text)
         if not matches:
             return by_character
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end, phrase in self._phrases(matches, len(text)):
             pieces += by_character[done:start], self._values[phrase]
             done = end

@@ -13,7 +13,7 @@ from zhcorpus.progress import Progress
 from zhcorpus.settings import TrainSettings
 from zhcorpus.tokenizer.bytelevel import BYTE_CHARACTERS
 from zhcorpus.tokenizer.material import UTF8_LENGTHS, Material
-from zhcorpus.tokenizer.merges import BOUNDARY, learn_merges
+from zhcorpus.tokenizer.merges import BOUNDARY, Cells, learn_merges
 from zhcorpus.tokenizer.pattern import CUT, split_pattern
 from zhcorpus.tokenizer.split import append_cells, character_classes, pre_token_ends
 
@@ -84,7 +84,7 @@ def _native(
     classes = character_classes(np.flatnonzero(material.counts).astype(np.uint32))
     # A pre-token of two symbols takes three cells. Cells that stay unused take no memory.
     capacity = int(1.5 * share * material.size(in_bytes=by_byte))
-    cells = np.zeros(capacity + 2, np.uint16 if len(tokens) + wanted <= 1 << 16 else np.uint32)
+    cells: Cells = np.zeros(capacity + 2, np.uint16 if len(tokens) + wanted <= 1 << 16 else np.uint32)
     n = 1
     stretches = [(n, 1)]
     for source, text in material.kept(share):

@@ -66,6 +66,6 @@ def show(name: str | Path, text: str) -> Shown:
     else:
         tokenizer = load(name).tokenizer
         ids, content = tokenizer.encode(text).ids, token_bytes(tokenizer)
-        contents = [content(tokenizer.id_to_token(number)) for number in ids]
+        contents = [content(tokenizer.id_to_token(number) or "") for number in ids]
         decoded = tokenizer.decode(ids, skip_special_tokens=False)
     return Shown([*map(_readable, contents)], ids, [1] * len(ids), decoded)

@@ -47,7 +47,7 @@ def encode(
         "validation": [file for path in paths if path.is_dir() for file in texts.input_files(path, "validation")],
     }
     saved = load(name)
-    record = {
+    record: dict[str, Any] = {
         "tokenizer": str(name),
         "tokenizer_checksum": saved.checksum,
         "settings": settings.model_dump(mode="json"),
@@ -76,7 +76,7 @@ def _write(folder: Path, split: str, batches: Iterator[Columns], checksum: str) 
 
 def _table(columns: Columns, checksum: str) -> pa.Table:
     lists = {
-        name: pa.ListArray.from_arrays(np.arange(0, rows.size + 1, rows.shape[1], np.int32), rows.ravel())
+        name: pa.ListArray.from_arrays(np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32), rows.ravel())
         for name, rows in columns.items()
     }
     return pa.table(lists, metadata={"tokenizer_checksum": checksum})

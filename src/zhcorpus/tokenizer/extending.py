@@ -101,6 +101,6 @@ def _segmented(base: Saved, material: Material) -> Cells:
     for batch in texts.batched(filter(None, pieces(material, share))):
         encodings = base.tokenizer.encode_batch(batch, add_special_tokens=False)
         ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.uint32) + 1
-        words = [np.diff(encoding.word_ids, append=-1) for encoding in encodings]
+        words = [np.diff(np.array(encoding.word_ids), append=-1) for encoding in encodings]
         parts.append(np.insert(ids, np.flatnonzero(np.concatenate(words)) + 1, BOUNDARY))
     return np.concatenate(parts)

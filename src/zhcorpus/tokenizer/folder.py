@@ -72,7 +72,9 @@ class Saved:
         write_json(folder / _CONFIG, self.config())
         if isinstance(self.tokenizer.model, models.WordPiece):
             vocabulary = self.tokenizer.get_vocab()
-            write_text(folder / "vocab.txt", "".join(f"{token}\n" for token in sorted(vocabulary, key=vocabulary.get)))
+            write_text(
+                folder / "vocab.txt", "".join(f"{token}\n" for token in sorted(vocabulary, key=vocabulary.__getitem__))
+            )
 
 
 def check_destination(folder: Path) -> None:

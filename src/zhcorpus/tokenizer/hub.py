@@ -1,10 +1,27 @@
 """Loading through transformers, with one sentence for each failure."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import requests
+
 from zhcorpus.errors import ZhcorpusError
+
+
+@cache
+def _hub_answers() -> bool:
+    """Left to itself, transformers tries for a minute before it gives up or turns to its cache."""
+    from huggingface_hub import constants
+
+    if constants.HF_HUB_OFFLINE:
+        return False
+    try:
+        requests.head(constants.ENDPOINT, timeout=(4, 60))
+    except requests.RequestException:
+        return False
+    return True
 
 
 def from_hub(loader: str, name: str, **options: Any) -> Any:
@@ -15,8 +32,11 @@ def from_hub(loader: str, name: str, **options: Any) -> Any:
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
     import transformers
 
+    offline = not Path(name).is_dir() and not _hub_answers()
     try:
-        return getattr(transformers, loader).from_pretrained(name, trust_remote_code=False, **options)
+        return getattr(transformers, loader).from_pretrained(
+            name, trust_remote_code=False, local_files_only=offline, **options
+        )
     except Exception as error:  # each of its backends has exceptions of its own
         cause = str(error).strip().partition("\n")[0].partition(". ")[0][:200]
         if Path(name).is_dir():

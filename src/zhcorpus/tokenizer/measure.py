@@ -71,7 +71,7 @@ def codec_of(saved: Saved) -> Codec:
             encoding.ids for encoding in tokenizer.encode_batch_fast(batch, add_special_tokens=False)
         ],
         decode=lambda batch: tokenizer.decode_batch(batch, skip_special_tokens=False),
-        is_partial=lambda number: holds_part_of_a_character(content(tokenizer.id_to_token(number))),
+        is_partial=lambda number: holds_part_of_a_character(content(tokenizer.id_to_token(number) or "")),
         unknown=saved.role_id("unk"),
     )
 

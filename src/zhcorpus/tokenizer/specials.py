@@ -30,7 +30,7 @@ def add_special(
     saved = load(name)
     model = load_model(checkpoint, saved.size) if checkpoint else None
     saved.tokenizer.add_special_tokens([token for token in wanted if token not in saved.special_tokens])
-    ids = {token: saved.tokenizer.token_to_id(token) for token in wanted}
+    ids = {token: saved.special_tokens[token] for token in wanted}
     for token, number in ids.items():
         if (decoded := saved.tokenizer.decode([number], skip_special_tokens=False)).strip() != token.strip():
             raise ZhcorpusError(

@@ -88,7 +88,7 @@ def append_cells(text: Codes, ends: NDArray[np.int32], symbols: Codes, by_byte: 
         while i < end:
             c = np.int64(text[i])
             if by_byte and c >= 0x80:
-                more = 1 + (c >= 0x800) + (c >= 0x10000)
+                more = 1 + int(c >= 0x800) + int(c >= 0x10000)
                 cells[n] = symbols[(0xFF80 >> more) & 0xFF | c >> 6 * more]
                 for k in range(1, more + 1):
                     cells[n + k] = symbols[0x80 | (c >> 6 * (more - k)) & 0x3F]

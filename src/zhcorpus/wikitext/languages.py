@@ -37,6 +37,8 @@ def _suffix(call: Call) -> str:
 
 def _named_text(call: Call, code: str, text: str, romanized: str) -> str:
     label = call.get("label") or language_name(code)
+    if any("\u3400" <= character <= "\u9fff" for character in romanized):  # hanja, not a transliteration
+        text, romanized = _joined("／", text, romanized), ""
     named = _labelled("" if label in _NO else label, _in_language(code, text))
     return _joined("，", named, _labelled("转写", shield(romanized)), _labelled("直译", call.get("lit", "translation")))
 
@@ -51,6 +53,14 @@ def _lang_by_suffix(call: Call) -> str:
 
 def _lang_by_argument(call: Call) -> str:
     return _named_text(call, call.get("1", "code"), call.get("2", "text"), call.get("translit", "3"))
+
+
+def _interlanguage_link(call: Call) -> str:
+    """The title comes first, or in the older order a language code does."""
+    first, *others = call.positional() or [""]
+    if first.islower() and language_name(first) and others:
+        first = next((title for title in others if max(title, default="") >= "\u3400"), others[0])
+    return call.get("lt", "label") or first
 
 
 def _language(call: Call) -> str:
@@ -116,6 +126,7 @@ RENDERERS: dict[str, Renderer] = {
     "lang_by_suffix": _lang_by_suffix,
     "lang_by_argument": _lang_by_argument,
     "language": _language,
+    "interlanguage_link": _interlanguage_link,
     "ipa": _ipa,
     "ipa_by_suffix": _ipa_by_suffix,
     "english_sounds": _english_sounds,

@@ -34,7 +34,9 @@ for _characters, _role in (
     ("）)》”」", _CLOSER),
 ):
     _ROLES[to_codes(_characters)] |= _role
-_PAIRS = tuple((ord(opener), ord(closer)) for opener, closer in ("（）", "（)", "(）", "()", "《》", "“”", "「」"))
+_PAIRS: tuple[tuple[object, object], ...] = tuple(
+    (ord(opener), ord(closer)) for opener, closer in ("（）", "（)", "(）", "()", "《》", "“”", "「」")
+)
 
 
 def tidy_lines(text: str) -> list[str]:
@@ -43,7 +45,7 @@ def tidy_lines(text: str) -> list[str]:
 
 @inlined
 def _role_of(roles: Roles, c: int) -> int:
-    return roles[c] if c < len(roles) else np.uint8(_WORD)  # type: ignore[no-any-return]
+    return roles[c] if c < len(roles) else np.uint8(_WORD)  # type: ignore[return-value]
 
 
 @kernel
