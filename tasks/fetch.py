@@ -117,6 +117,7 @@ def download_dump(source: Source, settings: SiteSettings, progress: Progress, wo
 
     threads = ThreadPoolExecutor(CONNECTIONS)
     try:
+        on_bytes()
         for future in as_completed([threads.submit(contextvars.copy_context().run, fetch, d) for d in downloads]):
             future.result()
         on_bytes()

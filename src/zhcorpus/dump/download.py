@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,7 +37,10 @@ class Download:
         return self.folder / f"{self.file.name}.part"
 
     def received(self) -> int:
-        return next((path.stat().st_size for path in (self.path, self.part) if path.exists()), 0)
+        for path in (self.part, self.path):  # in this order, because another thread may be renaming it
+            with suppress(FileNotFoundError):
+                return path.stat().st_size
+        return 0
 
     def is_done(self) -> bool:
         """Whether the file is here and sound. One that has been damaged since is removed."""
