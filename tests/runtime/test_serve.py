@@ -29,6 +29,11 @@ def runs(api, **flow_runs):
     return requests.post(f"{api}/flow_runs/filter", json={"flow_runs": flow_runs}).json()
 
 
+def run_deployment(api, *parameters):
+    words = ["deployment", "run", "corpus/zhwiki", "--watch", "--watch-interval", "1"]
+    run(*words, *(f"--param={each}" for each in parameters), command=PREFECT, env=environment(PREFECT_API_URL=api))
+
+
 def deployment(api):
     return requests.get(f"{api}/deployments/name/corpus/zhwiki").json()
 
@@ -36,19 +41,7 @@ def deployment(api):
 @pytest.fixture(scope="module")
 def deployed_run(served):
     _, api, _ = served
-    words = [
-        "deployment",
-        "run",
-        "corpus/zhwiki",
-        "--watch",
-        "--watch-interval",
-        "1",
-        "-p",
-        "date=20201201",
-        "-p",
-        "vocab_size=1400",
-    ]
-    run(*words, command=PREFECT, env=environment(PREFECT_API_URL=api))
+    run_deployment(api, "date=20201201", "vocab_size=1400")
     return runs(api, name={"any_": ["zhwiki 2020-12-01"]})[0]
 
 
@@ -103,19 +96,7 @@ def test_a_schedule_fires_asks_for_its_month_and_tries_again_a_day_later(served)
     assert len(list(data.glob(f"zhwiki/{now:%Y-%m}-01-*"))) == 1
 
     site.requests.clear()
-    again = [
-        "deployment",
-        "run",
-        "corpus/zhwiki",
-        "--watch",
-        "--watch-interval",
-        "1",
-        "-p",
-        f"date={now:%Y-%m}-01",
-        "-p",
-        "wait_days=0",
-    ]
-    run(*again, command=PREFECT, env=environment(PREFECT_API_URL=api))
+    run_deployment(api, f"date={now:%Y-%m}-01", "wait_days=0")
     assert site.requests == []
 
 

@@ -1,5 +1,6 @@
 """The `zhcorpus` command. These modules handle arguments, and import the library only when a command runs."""
 
+import io
 import os
 import signal
 import sys
@@ -35,6 +36,8 @@ def execute(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that has no Chinese must not fail a finished run
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if status := execute(sys.argv[1:]):
         sys.stdout.flush()
