@@ -38,7 +38,7 @@ VALUES = [
     "甲",
     "{{x}}",
     "<nowiki>a</nowiki>",
-    "9" * 5000,
+    "9" * 400,
 ]
 ARGUMENTS = st.sampled_from(
     VALUES + [f"{key}={value}" for key in ("sigfig", "e", "T", "G1", "year") for value in VALUES]

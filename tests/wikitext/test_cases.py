@@ -43,6 +43,7 @@ MORE = {
     "{{formatnum:1234567.8912}} {{formatnum:1,234|R}} {{uc:a}}{{padleft:7|3}}": "1,234,567.8912 1234 A007",
     "{{#time:Y年n月j日|2020-03-04}}": "2020年3月4日",
     "甲{{#tag:ref|乙|group=注}}{{{1|丙}}}": "甲丙",
+    "{{{{{|safesubst:}}}#if:a|甲=乙}}": "甲=乙",
     # Templates
     "{{Lang-ru|Туман}}、{{lang-grc|ὁμίχλη|omichle}}、{{langx|th|หมอก}}": "俄语：Туман、古希腊语：ὁμίχλη，转写：omichle、泰语：หมอก",
     "{{ lang_|ja|'''東'''}}-{{{lang|en|a}}}-{{Template:lang|zh-tw|雲}}": "東a雲",
@@ -112,6 +113,7 @@ def test_each_variant_takes_its_side_as_mediawiki_does(variant, expected):
         ("甲", "洛汶车站"),
         ("{{NoteTA|1=zh-cn:罗温;zh-tw:洛汶}}", "罗温车站"),
         ("{{NoteTA|T=zh-cn:罗站;zh-tw:洛站}}", "罗站"),
+        ("-{T|罗<nowiki>站</nowiki>]]}-", "罗站"),
         ("-{T|zh-cn:罗站;zh-tw:洛站}-", "罗站"),
     ],
 )

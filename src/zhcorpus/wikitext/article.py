@@ -55,7 +55,8 @@ class Article:
 
     @property
     def title(self) -> str:
-        return self._script.title(self._page.title, _plain(self._page.title_rule, self._page))
+        page = self._page
+        return _plain(self._script.title(page.title, _plain(page.title_rule, page)), page) or page.title
 
     @property
     def categories(self) -> list[str]:

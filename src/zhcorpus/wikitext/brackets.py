@@ -12,9 +12,9 @@ from zhcorpus.compiled import inlined, kernel
 from zhcorpus.wikitext import marks
 
 Ints = NDArray[np.int32]
-PARAMETER, LINK = "{", "["  # what such a call starts with, before its name
 
 _CALL, _PIPE_MARK, _EQUALS_MARK = map(ord, (marks.CALL, marks.PIPE, marks.EQUALS))
+_PARAMETER_MARK, _LINK_MARK = ord(marks.PARAMETER), ord(marks.LINK)
 _STRAY, _GAP = ord(marks.STRAY), ord(marks.GAP)
 _OPEN_BRACE, _CLOSE_BRACE, _OPEN_SQUARE, _CLOSE_SQUARE = map(ord, "{}[]")
 _OPENERS, _CLOSERS = (_OPEN_BRACE, _OPEN_SQUARE), (_CLOSE_BRACE, _CLOSE_SQUARE)
@@ -159,7 +159,7 @@ def _copy_call(text: Codes, pairs: Ints, i: int, end: int, kind: int, out: Codes
     out[n] = _CALL
     n += 1
     if kind != _TEMPLATE:
-        out[n] = _OPEN_SQUARE if kind == _LINK else _OPEN_BRACE
+        out[n] = _LINK_MARK if kind == _LINK else _PARAMETER_MARK
         n += 1
     nested_until, may_be_named = i, False
     for j in range(i, end):

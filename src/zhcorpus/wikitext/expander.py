@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.brackets import LINK, PARAMETER, split_calls
+from zhcorpus.wikitext.brackets import split_calls
 from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.extensions import strip_extensions
 from zhcorpus.wikitext.functions import Arguments, Function, parser_function
@@ -37,7 +37,7 @@ def _identify(head: str) -> tuple[str, Function | None, Renderer | None]:
 @lru_cache(maxsize=1 << 12)
 def _fixed(head: str) -> str | None:
     """What a call shows whatever its arguments are. Most calls are notes, citations and boxes, and end here."""
-    renderer = None if head[:1] == PARAMETER or ":" in head else _identify(head)[2]
+    renderer = None if head[:1] == marks.PARAMETER or ":" in head else _identify(head)[2]
     return "" if renderer is silent else marks.GAP if renderer is block else None
 
 
@@ -57,7 +57,7 @@ class Expander:
     def article(self, text: str) -> str:
         parts = split_calls(text)
         for i in range(1, len(parts), 2):
-            fixed = None if parts[i][:1] == LINK else _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
+            fixed = None if parts[i][:1] == marks.LINK else _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
             parts[i] = self._call(parts[i], None, 1, parts, i) if fixed is None else fixed
         return "".join(parts)
 
@@ -75,9 +75,9 @@ class Expander:
         if depth > MAX_DEPTH:
             return self._page.hole("(nested too deeply)")
         head, pipe, rest = call.partition(marks.PIPE)
-        if head[:1] == LINK:
+        if head[:1] == marks.LINK:
             return self._link(head[1:], rest, frame, depth)
-        if head[:1] == PARAMETER:
+        if head[:1] == marks.PARAMETER:
             return self._parameter(head[1:], rest.partition(marks.PIPE)[0] if pipe else None, frame, depth)
         word, colon, first = head.partition(":")
         name, function, renderer = _identify(word[:_MAX_NAME] + colon)

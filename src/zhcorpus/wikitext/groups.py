@@ -12,10 +12,11 @@ from zhcorpus.wikitext.templates import page_name
 
 _GROUP = re.compile(r"(?:(?:Module|Template|模[块塊组組板]|[样樣]板)\s*:\s*)?CGroup/(.+)", re.I)
 _NOT_GROUPS = re.compile(r"(?:.*/)?(?:core|doc|list|preload|sandbox|editintro)", re.I)
+# No possessive groups, here or elsewhere: Python 3.11.2, which is Debian 12's, misreads them.
 _LUA_TOKEN = re.compile(
     r"""--(?:\[(=*)\[.*?(?:\]\1\]|\Z)|[^\n]*)
     | \[(=*)\[(?P<long>.*?)(?:\]\2\]|\Z)
-    | (?P<quote>["'])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?
+    | (?P<quote>["'])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*)(?P=quote)?
     | (?P<word>\w+|\.\.|[^\s=])""",
     re.S | re.X,
 )

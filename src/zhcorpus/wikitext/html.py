@@ -24,7 +24,7 @@ _CLOSING = (
 )
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*)?>")
 _UNSEEN = re.compile(r"<(?:r[tp](?:\s[^<>]*)?>[^<]*|span\s[^<>]{0,200}?display: ?none[^<>]*+>[^<]*)", re.I)
-_SUPERSCRIPT = re.compile(r"<sup(?:\s[^<>]*)?>((?:[^<]|<(?!/?sup))*+)</sup>", re.I)
+_SUPERSCRIPT = re.compile(r"<sup(?:\s[^<>]*)?>((?:[^<]|<(?!/?sup))*)</sup>", re.I)
 _RAISED = str.maketrans("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ")
 _RAISABLE = re.compile(r"[0-9+\-−–=()]+|[ni]")
 _NOTE_MARK = re.compile(r"(?:\[|&#91;|〔|［|[注註]).*|[*?？†]", re.S)
@@ -71,6 +71,6 @@ def _superscript(tag: re.Match[str]) -> str:
 def _character(character: str, page: Page) -> str:
     if character.isspace():
         return " "
-    if not character.isprintable():
+    if not character or not character.isprintable():
         return ""
     return page.keep(character) if character in "*#:;=|!{}-" else character  # an entity is never markup

@@ -2,6 +2,7 @@
 
 # From the bracket scanner to the expander.
 CALL = "\x01"  # either side of a template, a parameter, or a link that needs a closer look
+PARAMETER, LINK = "\x0f", "\x10"  # what such a call starts with, before its name
 PIPE = "\x02"  # between a call's own arguments
 EQUALS = "\x03"  # after an argument's name
 STRAY = "\x04"  # a `]]` that closes nothing
@@ -13,7 +14,7 @@ GAP = "\x07"  # a table, box or gallery stood here
 IMAGE = "\x08"
 BREAK = "\x0e"  # a line break that the reader sees
 
-ALL = CALL + PIPE + EQUALS + STRAY + VERBATIM + HOLE + GAP + IMAGE + BREAK
+ALL = CALL + PARAMETER + LINK + PIPE + EQUALS + STRAY + VERBATIM + HOLE + GAP + IMAGE + BREAK
 
 _FIRST_INDEX = 0x40000  # planes that no dictionary or rule has a word in
 
