@@ -113,7 +113,7 @@ def test_each_variant_takes_its_side_as_mediawiki_does(variant, expected):
         ("甲", "洛汶车站"),
         ("{{NoteTA|1=zh-cn:罗温;zh-tw:洛汶}}", "罗温车站"),
         ("{{NoteTA|T=zh-cn:罗站;zh-tw:洛站}}", "罗站"),
-        ("-{T|罗<nowiki>站</nowiki>]]}-", "罗站"),
+        ("-{T|罗<nowiki>站</nowiki>{{Infobox}}}-", "罗站"),
         ("-{T|zh-cn:罗站;zh-tw:洛站}-", "罗站"),
     ],
 )
