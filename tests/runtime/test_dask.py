@@ -1,12 +1,13 @@
 import subprocess
 import sys
 from contextlib import ExitStack
+from importlib.util import find_spec
 
 import pytest
 from support.commands import ZHCORPUS, contents, environment, free_port, processes_of, run, wait_for
 
-pytestmark = pytest.mark.slow
-pytest.importorskip("prefect_dask")
+# Not `importorskip`: Prefect must not be imported before the flow tests have started their server.
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("prefect_dask"), reason="needs the dask extra")]
 
 
 @pytest.fixture
@@ -39,7 +40,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, site, parts
     process = subprocess.Popen(
         [*ZHCORPUS, "run", "--mirror", site.url, "--data-dir", tmp_path, "--dask", address], env=environment()
     )
-    wait_for(lambda: process.poll() is not None or len(list(tmp_path.glob("zhwiki/work/*/convert/.*.tmp"))) == 2)
+    wait_for(lambda: process.poll() is not None or len(list(tmp_path.glob("zhwiki/work/*/convert/*"))) >= 2)
+    assert process.poll() is None
     victim.kill()
     assert process.wait(200) == 0
     assert contents(tmp_path / "zhwiki/latest").items() >= undisturbed.items()
