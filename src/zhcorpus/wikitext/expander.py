@@ -22,7 +22,6 @@ _MAX_NAME = 255  # MediaWiki's limit on a title
 _MARKUP = re.compile(r"[{\['\t\xa0\xad\u2002-\u200f\u202a-\u202f\u2060\ufeff]|\]\]")
 _NOT_A_NAME = re.compile(r"[{}\[\]<>\n\0-\x0e]")
 _BLOCK = re.compile(rf"<(?:div|tr|td)\b|^\s*[=|]|{marks.GAP}", re.M)
-_HOLES = re.compile(f"{marks.HOLE}(.)", re.S)
 _BLANK = " " + marks.GAP + marks.IMAGE + marks.BREAK
 
 
@@ -134,7 +133,7 @@ class Expander:
         shown = self._text(call, depth, strip_extensions(source, self._page))
         if _BLOCK.search(shown):
             return marks.GAP
-        inner = [self._page.holes[marks.index_of(index)] for index in _HOLES.findall(shown)]
+        inner = [self._page.holes[marks.index_of(index)] for index in marks.A_HOLE.findall(shown)]
         if len(shown) > MAX_RESULT or any(hole.doubt is Doubt.CERTAIN for hole in inner):
             return self._page.hole(call.name)
         return self._page.hole(call.name, doubt) if inner else shown.strip("\n")

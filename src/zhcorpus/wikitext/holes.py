@@ -15,7 +15,6 @@ _DEPENDENT = re.compile(
     f"(?:{'|'.join(_WORDS['opens_dependent'].split())}).*|[^是为為]*[0-9][年月日][时時底初末]?|.*[时時后後]"
 )
 
-_HOLE = re.compile(f"{marks.HOLE}(.)", re.S)
 _LIST_ITEM = re.compile(f"、{marks.HOLE}.(?=[、和与與及等，。；）]|$)|{marks.HOLE}.、", re.S)
 _PUNCTUATION = re.compile(r"([（(《“「『）)》”」』，；。！？]|[,;] )")
 _CLOSERS = dict(zip("（(《“「『", ("）)", "）)", "》", "”", "」", "』"), strict=True))
@@ -49,7 +48,7 @@ class Mender:
         self.losses = Losses()
 
     def mend(self, line: str) -> str:
-        line = _LIST_ITEM.sub("", _HOLE.sub(self._keep_if_broken, line))
+        line = _LIST_ITEM.sub("", marks.A_HOLE.sub(self._keep_if_broken, line))
         if marks.HOLE not in line:
             return line
         brackets = [_Bracket("")]
@@ -75,8 +74,8 @@ class Mender:
         """An unknown template may be a mere tag or icon. Its neighbours tell whether words are missing."""
         hole = self._holes[marks.index_of(mark[1])]
         self.losses.uses[hole.template] += 1
-        before = _HOLE.sub("", mark.string[max(mark.start() - 12, 0) : mark.start()]).rstrip()
-        after = _HOLE.sub("", mark.string[mark.end() : mark.end() + 12]).lstrip()
+        before = marks.A_HOLE.sub("", mark.string[max(mark.start() - 12, 0) : mark.start()]).rstrip()
+        after = marks.A_HOLE.sub("", mark.string[mark.end() : mark.end() + 12]).lstrip()
         if hole.doubt is Doubt.CERTAIN or before.endswith(_LEADS_ON) or after.startswith(_NEEDS_SUBJECT):
             broken = True
         elif before[-1:] in "。！？；":
@@ -90,7 +89,7 @@ class Mender:
     def _close(self, bracket: _Bracket, closer: str) -> str:
         """An aside that is left empty goes. A title or quotation that is left empty breaks the clause around it."""
         kept = self._whole_clauses(bracket)
-        hole = next(filter(None, (_HOLE.search(clause) for clause, _ in bracket.clauses)), None)
+        hole = next(filter(None, (marks.A_HOLE.search(clause) for clause, _ in bracket.clauses)), None)
         if kept or not hole:
             return bracket.opener + kept + closer
         return "" if bracket.opener in "（(" else hole[0]
@@ -100,14 +99,14 @@ class Mender:
         kept: list[tuple[str, str]] = []
         orphan = ""  # the subject of a dropped clause, which the rest of its sentence may need
         for clause, punctuation in bracket.clauses:
-            hole = _HOLE.search(clause)
+            hole = marks.A_HOLE.search(clause)
             if not hole:
                 kept.append(((orphan if clause.startswith(_NEEDS_SUBJECT) else "") + clause, punctuation))
                 orphan = ""
                 continue
             if clause.startswith(self._subject) and (not kept or kept[-1][1] in _SENTENCE_ENDS):
                 orphan = self._subject or orphan
-            lost = len(_HOLE.sub("", clause))
+            lost = len(marks.A_HOLE.sub("", clause))
             if punctuation in _SENTENCE_ENDS:
                 orphan = ""
                 # What only led up to the lost clause goes with it, and the clause before that ends the sentence.

@@ -1,5 +1,7 @@
 """Control characters that the stages leave for each other. XML cannot hold them, so no real page does."""
 
+import re
+
 # From the bracket scanner to the expander.
 CALL = "\x01"  # either side of a template, a parameter, or a link that needs a closer look
 PARAMETER, LINK = "\x0f", "\x10"  # what such a call starts with, before its name
@@ -16,6 +18,7 @@ BREAK = "\x0e"  # a line break that the reader sees
 
 ALL = CALL + PARAMETER + LINK + PIPE + EQUALS + STRAY + VERBATIM + HOLE + GAP + IMAGE + BREAK
 
+A_HOLE = re.compile(f"{HOLE}(.)", re.S)  # with its index
 _FIRST_INDEX = 0x40000  # planes that no dictionary or rule has a word in
 
 
