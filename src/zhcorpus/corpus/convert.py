@@ -55,8 +55,9 @@ def convert_shard(raw: Path, library: Path, variant: str, article_url: str, out:
                 characters.update(article.losses.characters)
             if article.missing_groups:
                 missing_groups.update(article.missing_groups)
-            row = (page_id, article_url + quote(title), shown_title, text, revision_id, timestamp * 1000, categories)
-            clean.add((*row, hashlib.sha256(text.encode()).digest()[:16], len(text)), len(text))
+            url, encoded = article_url + quote(title), text.encode()
+            row = (page_id, url, shown_title, encoded, revision_id, timestamp * 1000, categories)
+            clean.add((*row, hashlib.sha256(encoded).digest()[:16], len(text)), len(text))
     return {
         "dropped": dropped,
         "template_uses": uses,

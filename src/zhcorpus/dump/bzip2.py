@@ -10,11 +10,16 @@ from collections.abc import Iterator
 from itertools import islice, tee
 from pathlib import Path
 
+from ahocorasick_rs import BytesAhoCorasick
+
 MAX_BLOCK_BYTES = 16_000_000  # a block of text holds 0.9 MB; only long runs of one byte expand further
 _BLOCK_MARK, _END_MARK = 0x314159265359, 0x177245385090
 _MAX_PACKED_BITS = 8 * 1_500_000
 _WINDOW = 1 << 19
 _CHANCE_MARKS = 2  # that may lie inside one block; a whole dump has one about once in 5,000 dumps
+# At any shift a mark fills five whole bytes, which can be searched for.
+_SHIFTED = [(mark, shift) for mark in (_BLOCK_MARK, _END_MARK) for shift in range(8)]
+_SEARCH = BytesAhoCorasick([(mark << (8 - shift)).to_bytes(7)[1:6] for mark, shift in _SHIFTED])
 
 
 class BadBzip2(OSError):
@@ -62,19 +67,14 @@ def _bits(data: mmap.mmap, start: int, end: int) -> int:
 
 
 def _marks(data: mmap.mmap, start: int) -> Iterator[tuple[int, int]]:
-    """Every mark, by its bit. At any shift a mark fills five whole bytes, which `find` can look for."""
-    needles = [
-        (mark, shift, (mark << (8 - shift)).to_bytes(7)[1:6]) for mark in (_BLOCK_MARK, _END_MARK) for shift in range(8)
-    ]
+    """Every mark, by its bit."""
     for offset in range(start, len(data), _WINDOW):
-        window, found = data[offset : offset + _WINDOW + 5], []
-        for mark, shift, needle in needles:
-            at = 0
-            while (at := window.find(needle, at + 1)) > 0:
-                bit = (offset + at - 1) * 8 + shift
-                if _bits(data, bit, bit + 48) == mark:
-                    found.append((bit, mark))
-        yield from sorted(found)
+        window = data[offset + 1 : offset + _WINDOW + 5]
+        for needle, at, _ in _SEARCH.find_matches_as_indexes(window, overlapping=True):
+            mark, shift = _SHIFTED[needle]
+            bit = (offset + at) * 8 + shift
+            if _bits(data, bit, bit + 48) == mark:
+                yield bit, mark
 
 
 def _first_block(data: mmap.mmap, start: int, ends: list[int]) -> tuple[int, bytes] | None:

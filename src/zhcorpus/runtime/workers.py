@@ -1,10 +1,6 @@
 """Running a task for each shard: in processes on this machine, or on a Dask cluster."""
 
-import importlib
 import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
@@ -12,45 +8,23 @@ from typing import Any, Self
 
 from prefect import Task
 from prefect.futures import as_completed
-from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
+from prefect.task_runners import TaskRunner
 
 from zhcorpus.cache import Output
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.runtime.cluster import dask_runner
-from zhcorpus.runtime.environment import importing
+from zhcorpus.runtime.pool import Pool
 
 _BARREN_RESTARTS = 3  # in a row, with no shard finished in between
 
 
-def _start_worker() -> None:
-    """Ctrl-C is the parent's business, and a worker never outlives it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-    with importing():
-        importlib.import_module("zhcorpus.flows.corpus")  # which the first task would, to restore its context
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workers:
     def __init__(self, count: int | None, dask: str | None, data_dir: Path, on_restart: Callable[[str], None]) -> None:
-        self._count, self._dask, self._data_dir, self._on_restart = count or _cores(), dask, data_dir, on_restart
+        self._count, self._dask, self._data_dir, self._on_restart = count, dask, data_dir, on_restart
 
     def __enter__(self) -> Self:
         self._others = set(multiprocessing.active_children())
-        self._runner: TaskRunner[Any] = (
-            dask_runner(self._dask, self._data_dir)
-            if self._dask
-            else ProcessPoolTaskRunner(self._count, initializer=_start_worker)
-        )
+        self._runner: TaskRunner[Any] = dask_runner(self._dask, self._data_dir) if self._dask else Pool(self._count)
         self._runner.__enter__()
         return self
 

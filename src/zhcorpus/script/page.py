@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from operator import itemgetter
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from zhcorpus.script.converters import converter
 from zhcorpus.script.opencc import find_all
@@ -157,7 +157,10 @@ class PageConverter:
 def _occurrences(sources: list[str], text: str) -> Iterable[tuple[str, int]]:
     if len(sources) < 32 or len(text) < 2000:  # building a search costs more than looking for a few words
         sources = [source for source in sources if source in text]
-    return ((sources[i], start) for i, start, _ in find_all(AhoCorasick(sources), text)) if sources else ()
+    if not sources:
+        return ()
+    search = AhoCorasick(sources, implementation=Implementation.NoncontiguousNFA)  # the quickest to build
+    return ((sources[i], start) for i, start, _ in find_all(search, text))
 
 
 def _paired(tokens: list[str]) -> set[int]:
