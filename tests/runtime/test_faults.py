@@ -1,4 +1,4 @@
-"""Runs that are killed, and disks that fail. Set KILLS=54 to try each way in each step three times."""
+"""Runs that are killed, and disks that fail. Set KILLS=56 to kill each step seven times."""
 
 import os
 import random
@@ -14,17 +14,23 @@ from support.commands import ZHCORPUS, contents, environment, processes_of, run,
 from zhcorpus.corpus.releases import Releases
 
 pytestmark = pytest.mark.slow
-# What appears in the wiki's folder as each step begins.
+# What appears in the data directory as each step begins, and for about how many seconds the step goes on.
 STEPS = {
-    "convert": "work/*/convert/*",
-    "publish": ".publishing",
-    "extract": "work/*/extract/*",
-    "download": "work/downloads/*/*.part",
-    "train": "work/*/tokenizer/*",
-    "select": "work/*/select/*",
+    "convert": ("zhwiki/work/*/convert/*", 1.5),
+    "publish": ("zhwiki/.publishing", 0.1),
+    "extract": ("zhwiki/work/*/extract/*", 0.5),
+    "download": ("zhwiki/work/downloads/*/*.part", 0.5),
+    "train": ("zhwiki/work/*/tokenizer/*", 2),
+    "select": ("zhwiki/work/*/select/*", 0.1),
+    "index": ("zhwiki/work/*/index/*", 0.01),
+    "start": (".prefect/prefect.db", 4),
 }
 WAYS = ("worker", "everything", "ctrl-c")
-KILLS = [(list(STEPS)[n % 6], WAYS[(n + n // 6) % 3], n) for n in range(int(os.environ.get("KILLS", "3")))]
+KILLS = [(list(STEPS)[n % len(STEPS)], WAYS[n % 3], n) for n in range(int(os.environ.get("KILLS", "3")))]
+
+
+def started_with(processes, word):
+    return [process for process in processes if word in process.cmdline()]
 
 
 @pytest.mark.parametrize(("step", "way", "seed"), KILLS)
@@ -34,21 +40,23 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
     words, env, wiki = ["run", "--mirror", site.url, "--data-dir", str(tmp_path)], environment(), tmp_path / "zhwiki"
     chance = random.Random(seed)
     process = subprocess.Popen([*ZHCORPUS, *words], env=env, start_new_session=True, stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: process.poll() is not None or any(wiki.glob(STEPS[step])))
-    time.sleep(chance.uniform(0, 0.1 if step in ("publish", "select") else 0.5))
-    with suppress(psutil.Error, ProcessLookupError):
-        workers = [member for member in processes_of(env) if "--multiprocessing-fork" in member.cmdline()]
+    sign, seconds = STEPS[step]
+    wait_for(lambda: process.poll() is not None or any(tmp_path.glob(sign)), pause=0.005)
+    time.sleep(chance.uniform(0, seconds))
+    assert process.poll() is None, "the run was over before the kill"
+    members = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    with suppress(psutil.NoSuchProcess):
+        workers = started_with(members, "--multiprocessing-fork")
         if way == "ctrl-c":
             os.killpg(process.pid, signal.SIGINT)
         elif way == "everything":
-            for member in processes_of(env):
+            for member in members:
                 member.kill()
         else:  # in a step that has no workers, the run's own process does the work
             (chance.choice(workers) if workers else process).kill()
     said = process.communicate(timeout=120)[1]
     assert "Traceback" not in said
-    if way == "worker" and workers:
-        assert process.returncode == 0, said
+    assert (process.returncode == 0) == (way == "worker" and bool(workers)), said
     wait_for(lambda: not processes_of(env), 15)
 
     latest = Releases(wiki).latest()
@@ -58,6 +66,17 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
     assert contents(wiki / "latest").items() >= undisturbed.items()
     assert all(record.stat().st_mtime_ns == stamp for record, stamp in finished.items())
     assert not list(wiki.rglob("*.tmp"))
+
+
+def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
+    words, env = ["run", "--sample", "--no-train", "--data-dir", str(tmp_path)], environment()
+    process = subprocess.Popen([*ZHCORPUS, *words], env=env, stderr=subprocess.PIPE, text=True)
+    wait_for(lambda: any(tmp_path.glob("zhwiki/.lock")))
+    (server,) = started_with(processes_of(env), "zhcorpus.runtime.server_process")
+    server.kill()
+    *bars, error = process.communicate(timeout=240)[1].splitlines()
+    assert process.returncode == 1 and "stopped answering" in error and all("━" in line for line in bars)
+    run(*words)
 
 
 def test_two_runs_at_once_make_one_sound_release(site, parts, undisturbed, tmp_path):

@@ -100,6 +100,18 @@ def test_a_schedule_fires_asks_for_its_month_and_tries_again_a_day_later(served)
     assert site.requests == []
 
 
+def test_a_scheduled_run_that_died_is_due_again_and_a_persons_is_closed(served):
+    _, api, _ = served
+    address = f"{api}/deployments/{deployment(api)['id']}/create_flow_run"
+    dead = {"parameters": {"sample": True, "no_train": True}, "state": {"type": "RUNNING"}}
+    requests.post(address, json=dead | {"name": "by hand"}).raise_for_status()
+    scheduled = requests.post(address, json=dead | {"idempotency_key": "scheduled"}).json()
+    at_start = "from zhcorpus.runtime.api import close_dead_runs; close_dead_runs()"
+    run("-c", at_start, command=[sys.executable], env=environment(PREFECT_API_URL=api))
+    assert runs(api, name={"any_": ["by hand"]})[0]["state_type"] == "CRASHED"
+    wait_for(lambda: requests.get(f"{api}/flow_runs/{scheduled['id']}").json()["state_type"] == "COMPLETED")
+
+
 def test_the_ui_shows_the_shards_and_the_artifacts(served, deployed_run):
     playwright = pytest.importorskip("playwright.sync_api")
     if not shutil.which("chromium"):

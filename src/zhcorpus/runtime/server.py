@@ -2,6 +2,8 @@
 
 import fcntl
 import importlib
+import itertools
+import logging
 import os
 import socket
 import subprocess
@@ -74,7 +76,7 @@ def claim(data_dir: Path, on_wait: Callable[[str], None]) -> Iterator[IO[str] | 
     """The lock that lets us start this directory's server, or the address of the one that is serving it."""
     home_of(data_dir).mkdir(parents=True, exist_ok=True)
     with (home_of(data_dir) / "lock").open("a") as lock:
-        for attempt in range(1 << 62):
+        for attempt in itertools.count():
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 break
@@ -130,6 +132,8 @@ def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) ->
         with _session(preload):
             yield
         return
+    # A local server that is gone stays gone. With Prefect's five retries, a run takes seven minutes to give it up.
+    os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "2")
     with claim(data_dir, on_wait) as claimed:
         if isinstance(claimed, str):
             os.environ.update(PREFECT_HOME=str(home_of(data_dir)), PREFECT_API_URL=claimed)
@@ -143,7 +147,10 @@ def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) ->
 
 @contextmanager
 def _session(preload: str, own: Server | None = None) -> Iterator[None]:
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")  # the terminal has its own report
+    # The terminal has its own report, and needs no line for each event or log that a dead server misses.
+    for level in ("HANDLERS_CONSOLE_LEVEL", "INTERNAL_LEVEL"):
+        os.environ.setdefault(f"PREFECT_LOGGING_{level}", "CRITICAL")
+    logging.raiseExceptions = False
     with environment.importing():
         importlib.import_module(preload)
     from zhcorpus.runtime import api
@@ -153,7 +160,5 @@ def _session(preload: str, own: Server | None = None) -> Iterator[None]:
         api.close_dead_runs()
     else:
         api.check_reachable()
-    try:
+    with api.session():
         yield
-    finally:
-        api.drain()
