@@ -11,7 +11,8 @@ from zhcorpus.corpus.tokenizing import own_inputs
 from zhcorpus.dump.site import NoSuchDump
 from zhcorpus.flows.parameters import as_parameter, run_name
 from zhcorpus.runtime.workers import Workers
-from zhcorpus.settings import Settings, flat
+from zhcorpus.settings import Settings
+from zhcorpus.signatures import flat
 from zhcorpus.tasks import fetch, schedule
 from zhcorpus.tasks.release import announce, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
@@ -24,7 +25,8 @@ def corpus(settings: Settings) -> Any:
     """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
     settings = schedule.for_this_run(settings)
     carried, training_inputs = own_inputs(settings)
-    if release := schedule.already_made(settings, carried):
+    series = settings_digest(settings, carried)
+    if release := schedule.already_made(settings, series, training_inputs):
         with releases_of(settings, settings.wiki).locked(note):
             release.check()
             return announce(release, settings)
@@ -33,7 +35,7 @@ def corpus(settings: Settings) -> Any:
         source = fetch.check_local(settings) if is_local else fetch.find_on_site(settings, settings.date)
     except NoSuchDump as error:
         return schedule.try_tomorrow(settings, error)
-    plan = Plan(settings, source, settings_digest(settings, carried), training_inputs)
+    plan = Plan(settings, source, series, training_inputs)
     with plan.releases.locked(note):
         release = plan.finished()
         if release is None or plan.has_work_files():

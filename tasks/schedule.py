@@ -8,7 +8,7 @@ from prefect.client.schemas import FlowRun
 from prefect.context import FlowRunContext
 from prefect.states import Completed, Scheduled
 
-from zhcorpus.corpus.plan import releases_of, settings_digest
+from zhcorpus.corpus.plan import releases_of
 from zhcorpus.corpus.releases import Release
 from zhcorpus.dump.site import NoSuchDump
 from zhcorpus.settings import Settings
@@ -30,13 +30,12 @@ def for_this_run(settings: Settings) -> Settings:
     return settings.model_copy(update={"date": f"{run.expected_start_time:%Y-%m}-01", "wait_days": days})
 
 
-def already_made(settings: Settings, carried: str | None) -> Release | None:
+def already_made(settings: Settings, settings_digest: str, training_inputs: str) -> Release | None:
     """For a run that waits for a month's dump: that month's release, from whichever layout and version."""
     if settings.wait_days is None or settings.dump or settings.sample:
         return None
-    wanted = (settings.date, settings_digest(settings, carried))
-    releases = releases_of(settings, settings.wiki).all()
-    return next((release for release in reversed(releases) if (release.date, release.settings_digest) == wanted), None)
+    releases = releases_of(settings, settings.wiki).made_from(settings.date, settings_digest, training_inputs)
+    return releases[-1] if releases else None
 
 
 def try_tomorrow(settings: Settings, error: NoSuchDump) -> State[Any]:

@@ -16,9 +16,12 @@ _SHARED_CODE = ("codepoints.py", "parquet.py", "texts.py")
 # What decides the output of each step: our source and tables, and the libraries whose release can change it.
 _CODE = {
     "extract": (("dump",), ("mwxml", "pyarrow")),
-    "convert": (("wikitext", "script", "corpus/convert.py"), ("opencc-python-reimplemented", "pyarrow")),
+    "convert": (
+        ("wikitext", "script", "corpus/convert.py", "corpus/schema.py"),
+        ("opencc-python-reimplemented", "pyarrow"),
+    ),
     "select": (("corpus/select.py", "corpus/schema.py"), ("pyarrow",)),
-    "train": (("tokenizer",), ("tokenizers",)),
+    "train": (("tokenizer", "corpus/tokenizing.py"), ("tokenizers",)),
 }
 Facts = dict[str, Any]
 

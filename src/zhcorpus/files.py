@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import size
+from zhcorpus.sizes import size
 
 
 @contextmanager

@@ -17,11 +17,3 @@ watchers: list[Watcher] = []  # of the flows in this process, beside the Prefect
 
 def unobserved(step: str, done: int, total: int, unit: str) -> None:
     """For callers that want no progress."""
-
-
-def size(count: float) -> str:
-    for unit in ("B", "kB", "MB", "GB"):
-        if count < 1000:
-            return f"{count:.0f} {unit}" if unit == "B" else f"{count:.1f} {unit}"
-        count /= 1000
-    return f"{count:.1f} TB"

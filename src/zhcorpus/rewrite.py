@@ -1,6 +1,5 @@
-"""Streaming text from one file into another: `zhcorpus convert` and `zhcorpus export`."""
+"""Streaming a file of any format into another, with its text converted."""
 
-import datetime
 import json
 from collections.abc import Callable
 from itertools import chain
@@ -65,26 +64,3 @@ def _convert_parquet(source: Path, out: Path, convert: Callable[[str], str], col
                 group = []
         if group:
             writer.write_table(pa.Table.from_batches(group, schema))
-
-
-def export(release: Path, out: Path, splits: list[str]) -> int:
-    """Write text with a blank line after each article, or JSON Lines with every column. Return the article count."""
-    kind = texts.format_of(out)
-    if kind == "parquet":
-        raise ZhcorpusError(f"A release is Parquet already: name {out} .txt or .jsonl.")
-    if not release.is_dir():
-        raise ZhcorpusError(f"{release} is not a release folder.")
-    shards, count = [shard for split in splits for shard in texts.input_files(release, split)], 0
-    with replacing(out) as temporary, texts.create_text(temporary, out) as file:
-        for batch in (b for shard in shards for b in texts.parquet_batches(shard, ["text"], kind == "jsonl")):
-            count += batch.num_rows
-            for row in batch.to_pylist():
-                if kind == "text":
-                    file.write(row["text"] + "\n\n")
-                else:
-                    file.write(json.dumps(row, ensure_ascii=False, default=_timestamp) + "\n")
-    return count
-
-
-def _timestamp(moment: datetime.datetime) -> str:
-    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"

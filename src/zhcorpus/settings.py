@@ -1,40 +1,29 @@
 """Every setting, once: its default, bounds and help. The commands and the flow take their parameters from here."""
 
+import contextlib
 import datetime
-import inspect
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
-from pydantic.fields import FieldInfo
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.script.variants import variant_name
+from zhcorpus.sizes import parse_size
 
 DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
-_SIZE = re.compile(r"(?i)([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?|([0-9]+)b?")
 
 
 def _date(value: object) -> str:
     text = str(value).strip().lower()
     found = re.fullmatch(r"(\d{4})(\d\d)(\d\d)|(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
-    try:
-        return (
-            text
-            if text == "latest"
-            else datetime.date(*map(int, filter(None, found.groups() if found else ()))).isoformat()
-        )
-    except (TypeError, ValueError):
-        raise ValueError(f"{value!r} is not a date: write 2026-12-01, 20261201 or latest") from None
-
-
-def parse_size(text: str) -> int:
-    found = _SIZE.fullmatch(text.strip())
-    if not found:
-        raise ValueError(f"{text!r} is not a size: write it like 8GB or 512MiB")
-    return int(found[4] or float(found[1]) * (1024 if found[3] else 1000) ** " kmgt".index(found[2].lower()))
+    if found:
+        with contextlib.suppress(ValueError):
+            return datetime.date(*map(int, filter(None, found.groups()))).isoformat()
+    if text != "latest":
+        raise ValueError(f"{value!r} is not a date: write 2026-12-01, 20261201 or latest")
+    return text
 
 
 def _size(text: str | None) -> str | None:
@@ -240,32 +229,3 @@ class Settings(TrainSettings, CorpusOptions):
         if self.extra_text and not self.trains:
             raise ValueError("--extra-text is for training, which --no-train and --tokenizer turn off")
         return self
-
-
-Model = TypeVar("Model", bound=Options)
-Result = TypeVar("Result")
-
-
-def flat(
-    model: type[Model], annotate: Callable[[str, FieldInfo], object]
-) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Replace a function's `settings` parameter by one parameter for each field of `model`."""
-
-    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        def flattened(**values: Any) -> Result:
-            settings = model(**{name: values.pop(name) for name in model.model_fields if name in values})
-            return function(settings=settings, **values)
-
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters = [
-            p.replace(kind=keyword) for p in inspect.signature(function).parameters.values() if p.name != "settings"
-        ]
-        for name, field in model.model_fields.items():
-            parameters.append(inspect.Parameter(name, keyword, default=field.default, annotation=annotate(name, field)))
-        for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
-            setattr(flattened, attribute, getattr(function, attribute))
-        flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        flattened.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        return flattened
-
-    return decorate

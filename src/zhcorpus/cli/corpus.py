@@ -10,7 +10,8 @@ import typer
 
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import bars, say, warn
-from zhcorpus.settings import Options, Settings, SiteSettings, flat
+from zhcorpus.settings import Options, Settings, SiteSettings
+from zhcorpus.signatures import flat
 
 
 def _parameters(settings: Options) -> dict[str, Any]:

@@ -8,8 +8,8 @@ import typer
 from zhcorpus.cli.terminal import say, say_table, warn
 from zhcorpus.corpus.releases import Releases, find_release, wikis
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import size
 from zhcorpus.settings import Settings
+from zhcorpus.sizes import size
 
 app = typer.Typer(help="List, verify, promote and prune releases.", no_args_is_help=True)
 _DATA_DIR = Settings.model_fields["data_dir"]
@@ -30,13 +30,14 @@ def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> N
                 continue
             is_latest = release == releases.latest()
             flags = {"latest": is_latest, "trial": manifest["trial"], "kept aside": release.shrank and not is_latest}
-            counts, entries = (
-                manifest["counts"],
-                f"{manifest['tokenizer']['entries']:,}" if manifest["tokenizer"] else "-",
-            )
+            counts = manifest["counts"]
+            entries = f"{manifest['tokenizer']['entries']:,}" if manifest["tokenizer"] else "-"
             figures = [f"{counts['articles']:,}", size(counts["text_bytes"]), manifest["settings"]["variant"], entries]
             rows.append([name, *figures, ", ".join(flag for flag, holds in flags.items() if holds)])
-    say_table(rows) if rows[1:] else say(f"There are no releases in {data_dir}.")
+    if rows[1:]:
+        say_table(rows)
+    else:
+        say(f"There are no releases in {data_dir}.")
 
 
 @app.command()

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from zhcorpus.corpus.releases import Release, Releases
-from zhcorpus.progress import size
 from zhcorpus.report.figures import NEW_IDS
+from zhcorpus.sizes import size
 
 
 def training_notes(facts: dict[str, Any]) -> list[str]:

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import size, watchers
+from zhcorpus.progress import watchers
+from zhcorpus.sizes import size
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -39,14 +40,8 @@ def warn(message: str) -> None:
 def say_table(rows: list[list[str]]) -> None:
     """The first row is the head. The first column is text, and the others are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    say(
-        *(
-            "  ".join(
-                cell.rjust(w) if i else cell.ljust(w) for i, (cell, w) in enumerate(zip(row, widths, strict=True))
-            ).rstrip()
-            for row in rows
-        )
-    )
+    for name, *figures in rows:
+        say("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
 
 
 def explain(error: Exception) -> bool:
@@ -75,7 +70,8 @@ class Bars:
         number, at_start = self._steps[step]
         task = next(task for task in self._display.tasks if task.id == number)
         rate = (done - at_start) / max(task.elapsed or 0, 0.01)
-        amount = f"{size(done)}, {size(rate)}/s" if unit == "bytes" else f"{done:,} {unit}, {rate:,.0f}/s"
+        amount, speed = (size(done), size(rate)) if unit == "bytes" else (f"{done:,} {unit}", f"{rate:,.0f}")
+        amount += f", {speed}/s" if rate > 0 else ""
         self._display.update(number, completed=done, total=total or None, amount=amount)
 
     def note(self, message: str) -> None:

@@ -7,7 +7,8 @@ import typer
 
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import say
-from zhcorpus.settings import Settings, TextOptions, flat
+from zhcorpus.settings import Settings, TextOptions
+from zhcorpus.signatures import flat
 
 
 @flat(TextOptions, as_option)
@@ -30,11 +31,8 @@ def export(
     split: Annotated[Literal["all", "train", "validation"], typer.Option(help="Which articles.")] = "all",
 ) -> None:
     """Write a release's corpus as one text or JSON Lines file."""
-    from zhcorpus import rewrite
-    from zhcorpus.corpus.releases import MANIFEST, Release
+    from zhcorpus.corpus.export import export as export_release
     from zhcorpus.corpus.schema import SPLITS
 
-    if (release / MANIFEST).exists():
-        Release(release).check()
-    count = rewrite.export(release, out, list(SPLITS) if split == "all" else [split])
+    count = export_release(release, out, SPLITS if split == "all" else [split])
     say(f"Wrote {count:,} articles to {out}.")

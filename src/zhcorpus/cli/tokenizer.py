@@ -10,7 +10,8 @@ import typer
 from zhcorpus import tokenizer
 from zhcorpus.cli.options import Inputs, Name, Out, as_option
 from zhcorpus.cli.terminal import bars, say, say_table
-from zhcorpus.settings import EncodeSettings, TextOptions, TrainSettings, flat, parse_roles
+from zhcorpus.settings import EncodeSettings, TextOptions, TrainSettings, parse_roles
+from zhcorpus.signatures import flat
 
 app = typer.Typer(help="Inspect, compare, adapt and apply tokenizers.", no_args_is_help=True)
 Checkpoint = Annotated[

@@ -7,8 +7,17 @@ from typing import Any
 from zhcorpus.cache import Output
 from zhcorpus.errors import ZhcorpusError
 
-# In the order in which the steps meet them. The first three are not articles.
-REASONS = ("other_namespace", "redirect", "deleted_text", "disambiguation", "empty", "failed", "duplicate")
+# Why a page is dropped, in the order in which the steps find out.
+REASONS = {
+    "other_namespace": "Pages in other namespaces",
+    "redirect": "Redirects",
+    "deleted_text": "Deleted text",
+    "disambiguation": "Disambiguation pages",
+    "empty": "No prose",
+    "failed": "Could not be cleaned",
+    "duplicate": "Exact duplicates",
+}
+_NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text")
 _LISTED = 500
 _FAILURES_ALLOWED, _FAILURE_SHARE = 5, 0.001
 
@@ -39,7 +48,7 @@ def add_up(raw: Sequence[Output], clean: Sequence[Output], selected: Sequence[Ou
     return {
         "counts": {
             "pages": pages,
-            "articles_read": pages - sum(dropped[reason] for reason in REASONS[:3]),
+            "articles_read": pages - sum(dropped[reason] for reason in _NOT_ARTICLES),
             "articles": articles,
             **{key: sizes[key] for key in ("train", "validation", "characters", "text_bytes")},
             "dropped": {reason: dropped[reason] for reason in REASONS},

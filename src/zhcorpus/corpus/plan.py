@@ -86,15 +86,9 @@ class Plan:
             if release.path.name.endswith(self.digest):
                 return release
         other_layout = {"export": "legacy", "legacy": "export"}.get(self.source.layout)
-        wanted = (self.source.date, self.settings_digest, other_layout, self.training_inputs, code_version())
-        for release in self.releases.all():
-            if (manifest := release.manifest) and wanted == (
-                release.date,
-                release.settings_digest,
-                manifest["source"]["layout"],
-                manifest["training_inputs"],
-                manifest["versions"]["code"],
-            ):
+        for release in self.releases.made_from(self.source.date, self.settings_digest, self.training_inputs):
+            manifest = release.manifest
+            if (manifest["source"]["layout"], manifest["versions"]["code"]) == (other_layout, code_version()):
                 return release
         return None
 

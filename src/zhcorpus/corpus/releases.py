@@ -17,7 +17,7 @@ from zhcorpus.files import is_intact, locked, remove, sync, temporary_name
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _NAME = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{6}")
-_KEYS = {"name", "date", "trial", "source", "settings_digest", "versions", "counts", "comparison", "files"}
+_KEYS = {"trial", "source", "settings_digest", "training_inputs", "versions", "counts", "comparison", "files"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,11 @@ class Releases:
         """Oldest first."""
         paths = (path for path in self.folder.glob("*") if _NAME.fullmatch(path.name) and path.is_dir())
         return [Release(path) for path in sorted(paths, key=lambda path: (path.name[:10], path.stat().st_mtime))]
+
+    def made_from(self, date: str | None, settings_digest: str, training_inputs: str) -> list[Release]:
+        """Those of one month and one recipe, from whichever layout and version."""
+        peers = (r for r in self.all() if (r.date, r.settings_digest) == (date, settings_digest))
+        return [release for release in peers if release.manifest["training_inputs"] == training_inputs]
 
     def latest(self) -> Release | None:
         link = self.folder / "latest"

@@ -11,11 +11,11 @@ from zhcorpus.corpus.releases import Release
 from zhcorpus.dump.extract import ARTICLES
 from zhcorpus.files import write_text
 from zhcorpus.parquet import rows
-from zhcorpus.progress import size
 from zhcorpus.report import figures, markdown
 from zhcorpus.report.templates import render
+from zhcorpus.report.vocabulary import token_spans, vocabulary_by_kind
+from zhcorpus.sizes import size
 from zhcorpus.tokenizer.folder import Saved, load
-from zhcorpus.tokenizer.measure import token_spans, vocabulary_by_kind
 
 _SAMPLES, _CANDIDATES, _SAMPLE_CHARACTERS = 3, 300, 1500
 _COLOURED_CHARACTERS, _LONGEST_TOKENS, _GAPS = 350, 40, 15

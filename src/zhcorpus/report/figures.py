@@ -2,18 +2,10 @@
 
 from typing import Any
 
-from zhcorpus.progress import size
+from zhcorpus.corpus.counts import REASONS
+from zhcorpus.sizes import size
 
 Rows = list[tuple[str, str]]
-REASONS = {
-    "other_namespace": "Pages in other namespaces",
-    "redirect": "Redirects",
-    "deleted_text": "Deleted text",
-    "disambiguation": "Disambiguation pages",
-    "empty": "No prose",
-    "failed": "Could not be cleaned",
-    "duplicate": "Exact duplicates",
-}
 NEW_IDS = "A newly trained tokenizer has other ids. A model must keep the one that it was trained with (--tokenizer)."
 
 

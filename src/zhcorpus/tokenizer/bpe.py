@@ -1,13 +1,11 @@
 """A lossless BPE tokenizer, at character or byte level, from either engine."""
 
 import json
-import re
-from collections.abc import Iterator
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
-from zhcorpus.codepoints import CODE_POINTS, to_text
+from zhcorpus.codepoints import CODE_POINTS
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.progress import Progress
 from zhcorpus.settings import TrainSettings
@@ -18,8 +16,6 @@ from zhcorpus.tokenizer.pattern import CUT, split_pattern
 from zhcorpus.tokenizer.split import append_cells, character_classes, pre_token_ends
 
 Merges = list[tuple[str, str]]
-# `tokenizers` holds 256 pieces at once, at a hundred times their size. Between a line and a letter, any split cuts.
-_PARAGRAPHS = re.compile(r".{1,2000}.*?(?:\n(?=\w)|\Z)", re.S)
 _FALLBACK_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
 # A character earns an entry if it saves more tokens than the last merge would, which is about this share of
 # the characters for each entry of the vocabulary. It must leave some room for merges in a tiny one.
@@ -122,12 +118,5 @@ def _tokenizers(
         show_progress=False,
     )
     progress("learn merges", 0, wanted, "merges")
-    tokenizer.train_from_iterator(pieces(material, share), trainer)
+    tokenizer.train_from_iterator(material.pieces(share), trainer)
     return [(left, right) for left, right in json.loads(tokenizer.to_str())["model"]["merges"]]
-
-
-def pieces(material: Material, share: float) -> Iterator[str]:
-    """The text for a trainer in `tokenizers`, which knows no weights, so that it must see a piece several times."""
-    for source, text in material.kept(share):
-        for piece in to_text(text).split(CUT):
-            yield from _PARAGRAPHS.findall(piece) * source.times

@@ -1,7 +1,13 @@
-"""How byte-level tokenizers spell bytes: printable Latin-1 stands for itself, and the rest follow from U+0100."""
+"""How tokenizers spell bytes, and which bytes a token stands for."""
 
+import re
+from collections.abc import Callable
 from itertools import count
 
+from tokenizers import Tokenizer
+
+FALLBACK_TOKEN = re.compile(r"<0x[0-9A-F]{2}>")
+# At byte level, printable Latin-1 stands for itself, and the other bytes follow from U+0100.
 _others = count(0x100)
 BYTE_CHARACTERS = "".join(
     chr(b if 0x21 <= b <= 0x7E or (b >= 0xA1 and b != 0xAD) else next(_others)) for b in range(256)
@@ -15,3 +21,23 @@ def spell(token: bytes) -> str:
 
 def unspell(token: str) -> bytes:
     return token.translate(_BYTES).encode("latin-1")
+
+
+def is_byte_level(tokenizer: Tokenizer) -> bool:
+    return tokenizer.decoder is not None and b'"ByteLevel"' in tokenizer.decoder.__getstate__()
+
+
+def token_bytes(tokenizer: Tokenizer) -> Callable[[str], bytes]:
+    """What each token stands for."""
+    by_byte, spelling = is_byte_level(tokenizer), frozenset(BYTE_CHARACTERS)
+
+    def content(token: str) -> bytes:
+        if by_byte and spelling.issuperset(token):
+            return unspell(token)
+        return bytes.fromhex(token[3:5]) if FALLBACK_TOKEN.fullmatch(token) else token.encode()
+
+    return content
+
+
+def holds_part_of_a_character(content: bytes) -> bool:
+    return content.decode(errors="ignore").encode() != content

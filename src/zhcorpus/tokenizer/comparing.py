@@ -8,8 +8,9 @@ from pathlib import Path
 from zhcorpus import texts
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings import TextOptions
+from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
 from zhcorpus.tokenizer.folder import load
-from zhcorpus.tokenizer.measure import Codec, Figures, codec_of, holds_part_of_a_character, measure, token_bytes
+from zhcorpus.tokenizer.measure import Codec, Figures, codec_of, measure
 from zhcorpus.tokenizer.ranks import encoding_names, named_encoding
 
 

@@ -14,11 +14,10 @@ from zhcorpus import texts
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.progress import Progress, unobserved
 from zhcorpus.settings import TextOptions
-from zhcorpus.tokenizer.bpe import pieces
+from zhcorpus.tokenizer.bytelevel import is_byte_level, token_bytes
 from zhcorpus.tokenizer.checkpoint import load_model, save_grown
 from zhcorpus.tokenizer.folder import Saved, check_destination, load
 from zhcorpus.tokenizer.material import Input, Material
-from zhcorpus.tokenizer.measure import is_byte_level, token_bytes
 from zhcorpus.tokenizer.merges import BOUNDARY, Cells, learn_merges
 
 _SAMPLE_BYTES = 100_000_000  # more changes little but the time that the base tokenizer takes to read it
@@ -98,7 +97,7 @@ def _segmented(base: Saved, material: Material) -> Cells:
     """The text as the base tokenizer cuts it: each id plus one, and a boundary after each pre-token."""
     share = min(_SAMPLE_BYTES / max(material.size(in_bytes=True), 1), 1)
     parts = [np.full(1, BOUNDARY, np.uint32)]
-    for batch in texts.batched(filter(None, pieces(material, share))):
+    for batch in texts.batched(filter(None, material.pieces(share))):
         encodings = base.tokenizer.encode_batch(batch, add_special_tokens=False)
         ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.uint32) + 1
         words = [np.diff(np.array(encoding.word_ids), append=-1) for encoding in encodings]

@@ -22,12 +22,8 @@ _CARRIED = (
     "padding_side",
     "truncation_side",
 )
-_OVERRIDING = (
-    "special_tokens_map.json",
-    "added_tokens.json",
-    "chat_template.jinja",
-    "vocab.txt",
-)  # if left from before
+# Left over from another tokenizer, these would override what we write.
+_OVERRIDING = ("special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "vocab.txt")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhcorpus import texts
-from zhcorpus.codepoints import CODE_POINTS, Codes, to_codes
+from zhcorpus.codepoints import CODE_POINTS, Codes, to_codes, to_text
 from zhcorpus.compiled import kernel
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.progress import Progress
@@ -20,6 +20,8 @@ from zhcorpus.tokenizer.sentences import Sieve
 
 UTF8_LENGTHS = (1 + np.searchsorted([0x80, 0x800, 0x10000], np.arange(CODE_POINTS), "right")).astype(np.uint8)
 _MAX_WEIGHT = 1000
+# `tokenizers` holds 256 pieces at once, at a hundred times their size. Between a line and a letter, any split cuts.
+_PARAGRAPHS = re.compile(r".{1,2000}.*?(?:\n(?=\w)|\Z)", re.S)
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,12 @@ class Material:
 
     def kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
         return texts.ahead(self._kept(share))
+
+    def pieces(self, share: float) -> Iterator[str]:
+        """The same text for `tokenizers`, which knows no weights, so that it must see a piece several times."""
+        for source, text in self.kept(share):
+            for piece in to_text(text).split(CUT):
+                yield from _PARAGRAPHS.findall(piece) * source.times
 
     def _kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
         sieve, done = Sieve(self.size(in_bytes=False) * share), 0

@@ -6,8 +6,8 @@ from pathlib import Path
 import psutil
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import size
 from zhcorpus.settings import TrainSettings
+from zhcorpus.sizes import size
 from zhcorpus.tokenizer.material import Material
 from zhcorpus.tokenizer.merges import MAX_CELLS
 

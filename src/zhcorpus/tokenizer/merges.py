@@ -42,9 +42,7 @@ class _Text(NamedTuple):
 
 class _Index(NamedTuple):
     pool: Positions
-    counts: dict[
-        int, int
-    ]  # by scattered key; a key holds the left id above the right, so that ties go to the smaller ids
+    counts: dict[int, int]  # by scattered key
     heap: list[tuple[int, int, int, int]]  # -count as it was when pushed, key, and the pair's slice of the pool
     tally: Int64s  # scratch, by token; all zero between uses
     places: Int64s  # likewise
@@ -191,6 +189,7 @@ def _replace(text: _Text, candidates: Positions, left: int, right: int, token: i
 
 @inlined
 def _key(left: int, right: int) -> int:
+    """The left id stands above the right, so that ties go to the smaller ids."""
     return left << 32 | right
 
 

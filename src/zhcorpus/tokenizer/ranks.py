@@ -13,9 +13,8 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.extras import optional
 from zhcorpus.files import write_json, write_text
-from zhcorpus.tokenizer.bytelevel import spell, unspell
+from zhcorpus.tokenizer.bytelevel import is_byte_level, spell, unspell
 from zhcorpus.tokenizer.folder import Saved, check_destination, load
-from zhcorpus.tokenizer.measure import is_byte_level
 
 RANKS, ENCODING = "tokenizer.tiktoken", "encoding.json"
 _EOS, _PAD = "<|endoftext|>", "<|pad|>"

@@ -8,7 +8,6 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 
 from zhcorpus.progress import Progress
 from zhcorpus.settings import TrainSettings
-from zhcorpus.tokenizer.bpe import pieces
 from zhcorpus.tokenizer.material import Material
 
 _PREFIX = "##"
@@ -37,7 +36,7 @@ def train_wordpiece(material: Material, share: float, settings: TrainSettings, p
         show_progress=False,
     )
     progress("learn pieces", 0, settings.vocab_size, "pieces")
-    learner.train_from_iterator(pieces(material, share), trainer)
+    learner.train_from_iterator(material.pieces(share), trainer)
     vocabulary = json.loads(learner.to_str())["model"]["vocab"]
     progress("learn pieces", len(vocabulary), len(vocabulary), "pieces")
 

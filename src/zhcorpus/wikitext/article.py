@@ -16,9 +16,8 @@ from zhcorpus.wikitext.layout import lay_out
 from zhcorpus.wikitext.library import Library
 from zhcorpus.wikitext.page import Page
 
-MAX_CHARACTERS = (
-    5_000_000  # MediaWiki takes 2 MB. Up to here, `marks` has an index for everything that a page can hold.
-)
+# MediaWiki takes 2 MB. Up to here, `marks` has an index for everything that a page can hold.
+MAX_CHARACTERS = 5_000_000
 _NO_LIBRARY = Library()
 _MARKS = re.compile(f"[{marks.ALL}\r]")
 _NOT_PLAIN = re.compile(f"[{marks.ALL}&{{}}]")

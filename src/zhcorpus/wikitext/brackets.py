@@ -4,6 +4,8 @@ It finishes plain links, tables and emphasis by itself. Each outermost template,
 namespace comes out as a call: between two CALL marks, with its own pipes marked and all nested markup as it was.
 """
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +25,8 @@ _CLAUSE_ENDS = tuple(map(ord, "\n，。；）》」"))
 _SPACES = (0x09, 0xA0, 0x2002, 0x2003, 0x2009, 0x202F)
 _INVISIBLE = (0xAD, 0x200B, 0x200E, 0x200F, 0x202A, 0x202B, 0x202C, 0x202D, 0x202E, 0x2060, 0xFEFF)
 _MARKED = np.isin(np.arange(0x10000), (*_OPENERS, *_CLOSERS, _QUOTE, _NEWLINE, *_SPACES, *_INVISIBLE))
+# A piece of an argument that has none of these needs no scan.
+NEEDS_SCAN = re.compile(rf"[{re.escape(''.join(map(chr, (*_OPENERS, _QUOTE, *_SPACES, *_INVISIBLE))))}]|\]\]")
 
 # The pairing is one array. At an opening bracket it holds 4 * (the index after the closing bracket) + the kind.
 _VARIANT, _LINK, _TEMPLATE, _PARAMETER = 0, 1, 2, 3

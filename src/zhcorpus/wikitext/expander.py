@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.brackets import split_calls
+from zhcorpus.wikitext.brackets import NEEDS_SCAN, split_calls
 from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.extensions import strip_extensions
 from zhcorpus.wikitext.functions import Arguments, Function, parser_function
@@ -19,7 +19,6 @@ MAX_RESULT = 5_000  # characters that one of the dump's templates may add to a s
 PAGE_BUDGET = 1_000_000  # characters of the dump's templates that one page may expand
 _MAX_NAME = 255  # MediaWiki's limit on a title
 
-_MARKUP = re.compile(r"[{\['\t\xa0\xad\u2002-\u200f\u202a-\u202f\u2060\ufeff]|\]\]")
 _NOT_A_NAME = re.compile(r"[{}\[\]<>\n\0-\x0e]")
 _BLOCK = re.compile(rf"<(?:div|tr|td)\b|^\s*[=|]|{marks.GAP}", re.M)
 _BLANK = " " + marks.GAP + marks.IMAGE + marks.BREAK
@@ -62,7 +61,7 @@ class Expander:
 
     def _text(self, frame: Call | None, depth: int, text: str) -> str:
         """`frame` holds the arguments of the dump's template that `text` is part of."""
-        if not _MARKUP.search(text):
+        if not NEEDS_SCAN.search(text):
             return text
         parts = split_calls(text, in_template=frame is not None)
         for i in range(1, len(parts), 2):
