@@ -6,7 +6,16 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.script.variants import variant_name
@@ -183,6 +192,15 @@ class SiteSettings(Options):
         description="Your e-mail or web address, which Wikimedia asks for in the User-Agent.",
     )
     data_dir: Path = Field(default=Path("data"), description="Where releases and work files go.")
+
+    @field_validator("*")
+    @classmethod
+    def _check_paths(cls, value: object) -> object:
+        """Prefect and the manifest hold paths as text."""
+        for path in value if isinstance(value, list) else [value]:
+            if isinstance(path, Path) and re.search("[\ud800-\udfff]", str(path.absolute())):
+                raise ValueError(f"{path.absolute()} is not named in this locale's encoding: rename it, or set LC_ALL")
+        return value
 
 
 class CorpusOptions(SiteSettings):

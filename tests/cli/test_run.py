@@ -41,6 +41,7 @@ def test_an_api_in_the_users_profile_is_used(tmp_path):
         (["--vocab-size", "100"], "too small"),
         (["--wiki", "../x"], "--wiki"),
         (["--dump", "a.bz2"], "either --dump or --sample"),
+        (["--extra-text", "\udcd6\udcd0.txt"], "not named in this locale's encoding"),
     ],
 )
 def test_bad_options_fail_before_any_work(tmp_path, capsys, words, fault):

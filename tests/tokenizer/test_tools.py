@@ -78,6 +78,13 @@ def test_a_pattern_that_skips_text_is_refused(ours, tmp_path):
         tools.from_tiktoken(tmp_path, out=tmp_path / "out", pattern=r"\p{L}+")
 
 
+@pytest.mark.parametrize(("content", "fault"), [("", "lacks 256"), ("<html>", "is not a rank file")])
+def test_a_bad_rank_file_is_named(tmp_path, content, fault):
+    (tmp_path / "bad.tiktoken").write_text(content)
+    with pytest.raises(ZhcorpusError, match=f"bad.tiktoken {fault}"):
+        tools.from_tiktoken(tmp_path / "bad.tiktoken", out=tmp_path / "out")
+
+
 def test_extending_keeps_old_ids_and_every_new_token_is_reachable(ours, prose, tmp_path):
     assert tools.extend(ours, [prose], new_tokens=500, out=tmp_path) == 500
     old, new = load(ours).tokenizer, load(tmp_path).tokenizer

@@ -149,6 +149,15 @@ def test_a_chat_tokenizer(prose, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("content", "fault"), [(b"\n", "is empty"), (b"{# a", "not a Jinja template"), ("你好".encode("gb18030"), "UTF-8")]
+)
+def test_a_bad_chat_template_is_named(prose, tmp_path, content, fault):
+    (tmp_path / "chat.jinja").write_bytes(content)
+    with pytest.raises(ZhcorpusError, match=f"chat.jinja .*{fault}"):
+        trained([prose], tmp_path / "out", chat_template=tmp_path / "chat.jinja")
+
+
 def test_little_memory_means_a_sample_that_can_be_repeated(tmp_path):
     text = tmp_path / "text.txt"
     text.write_text("\n".join(map(invented_text, range(1000))), encoding="utf-8")

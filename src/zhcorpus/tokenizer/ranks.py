@@ -80,23 +80,23 @@ def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
     vocabulary = sorted(tokenizer.get_vocab().items(), key=lambda entry: entry[1])
     ranks = {unspell(token): number for token, number in vocabulary if token not in specials}
     arguments = {"name": Path(name).name, "pat_str": _pattern(tokenizer), "special_tokens": specials}
-    _check_same_ids(tokenizer, _encoding(ranks, arguments))
+    _check_same_ids(tokenizer, _encoding(name, ranks, arguments))
     write_text(
         Path(out) / RANKS, "".join(f"{base64.b64encode(token).decode()} {rank}\n" for token, rank in ranks.items())
     )
     write_json(Path(out) / ENCODING, arguments)
 
 
-def _encoding(ranks: dict[bytes, int], arguments: Mapping[str, Any]) -> Any:
+def _encoding(source: str | Path, ranks: dict[bytes, int], arguments: Mapping[str, Any]) -> Any:
     if missing := [byte for byte in range(256) if bytes([byte]) not in ranks]:
-        raise ZhcorpusError(f"tiktoken needs a token for each of the 256 bytes, and {len(missing)} have none.")
+        raise ZhcorpusError(f"tiktoken needs a token for each of the 256 bytes, and {source} lacks {len(missing)}.")
     if len(set(ranks.values())) < len(ranks):
-        raise ZhcorpusError("Two tokens have the same rank, which tiktoken cannot hold.")
+        raise ZhcorpusError(f"Two tokens of {source} have the same rank, which tiktoken cannot hold.")
     tiktoken = optional("tiktoken", "tiktoken")
     try:
         return tiktoken.Encoding(mergeable_ranks=ranks, **arguments)
     except (ValueError, TypeError) as error:
-        raise ZhcorpusError(f"tiktoken refuses the pattern or the special tokens ({error}).") from error
+        raise ZhcorpusError(f"tiktoken refuses the pattern or the special tokens of {source} ({error}).") from error
 
 
 def _from_file(path: Path, pattern: str | None) -> Any:
@@ -111,7 +111,7 @@ def _from_file(path: Path, pattern: str | None) -> Any:
             arguments |= json.loads(path.with_name(ENCODING).read_bytes())
     except ValueError as error:
         raise ZhcorpusError(f"{path} is not a rank file, with a base64 token and a number on each line.") from error
-    return _encoding(ranks, arguments | ({"pat_str": pattern} if pattern else {}))
+    return _encoding(path, ranks, arguments | ({"pat_str": pattern} if pattern else {}))
 
 
 def _last_merge(token: bytes, ranks: Mapping[bytes, int]) -> tuple[str, str] | None:

@@ -44,12 +44,19 @@ def saved_options(settings: TrainSettings) -> dict[str, Any]:
     if settings.model == "wordpiece":
         options["model_input_names"] = ["input_ids", "token_type_ids", "attention_mask"]
     if settings.chat_template:
-        options["chat_template"] = "".join(texts.text_blocks(settings.chat_template, "utf-8"))
-        try:
-            list(jinja2.Environment().lex(options["chat_template"]))
-        except jinja2.TemplateSyntaxError as error:
-            raise ZhcorpusError(f"{settings.chat_template} is not a Jinja template ({error}).") from error
+        options["chat_template"] = _chat_template(settings.chat_template)
     return options
+
+
+def _chat_template(path: Path) -> str:
+    try:
+        template = path.read_text("utf-8-sig")
+        list(jinja2.Environment().lex(template))
+    except (UnicodeError, jinja2.TemplateSyntaxError) as error:
+        raise ZhcorpusError(f"{path} is not a Jinja template in UTF-8 ({error}).") from error
+    if not template.strip():
+        raise ZhcorpusError(f"The chat template {path} is empty.")
+    return template
 
 
 def train_inputs(inputs: Sequence[Input], settings: TrainSettings, progress: Progress) -> tuple[Saved, dict[str, Any]]:
