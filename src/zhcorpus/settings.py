@@ -199,7 +199,7 @@ class SiteSettings(Options):
         """Prefect and the manifest hold paths as text."""
         for path in value if isinstance(value, list) else [value]:
             if isinstance(path, Path) and re.search("[\ud800-\udfff]", str(path.absolute())):
-                raise ValueError(f"{path.absolute()} is not named in this locale's encoding: rename it, or set LC_ALL")
+                raise ValueError(f"{str(path.absolute())!r} is not named in this locale's encoding: rename it")
         return value
 
 

@@ -29,6 +29,12 @@ WAYS = ("worker", "everything", "ctrl-c")
 KILLS = [(list(STEPS)[n % len(STEPS)], WAYS[n % 3], n) for n in range(int(os.environ.get("KILLS", "3")))]
 
 
+def as_in_a_terminal():
+    """A test run in the background ignores Ctrl-C, and its children would inherit that."""
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def started_with(processes, word):
     return [process for process in processes if word in process.cmdline()]
 
@@ -39,7 +45,9 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
     site.faults = ["trickle"] * 2
     words, env, wiki = ["run", "--mirror", site.url, "--data-dir", str(tmp_path)], environment(), tmp_path / "zhwiki"
     chance = random.Random(seed)
-    process = subprocess.Popen([*ZHCORPUS, *words], env=env, start_new_session=True, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*ZHCORPUS, *words], env=env, preexec_fn=as_in_a_terminal, stderr=subprocess.PIPE, text=True
+    )
     sign, seconds = STEPS[step]
     wait_for(lambda: process.poll() is not None or any(tmp_path.glob(sign)), pause=0.005)
     time.sleep(chance.uniform(0, seconds))
