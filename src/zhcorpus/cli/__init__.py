@@ -4,11 +4,13 @@ import io
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from zhcorpus import __version__
 from zhcorpus.cli import corpus, releases, text, tokenizer
-from zhcorpus.cli.terminal import explain
+from zhcorpus.cli.terminal import explain, say
 
 app = typer.Typer(
     help="From a Chinese Wikipedia dump to a clean Parquet corpus and a tokenizer.",
@@ -21,6 +23,19 @@ for command in (corpus.run, corpus.download, corpus.serve, tokenizer.train, text
     app.command()(command)
 app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"zhcorpus {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Typer takes the options that stand before a command from this signature."""
 
 
 def execute(arguments: list[str]) -> int:
