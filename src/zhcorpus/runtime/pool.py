@@ -5,11 +5,16 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
+import prefect.engine
 from prefect.context import SettingsContext, get_settings_context
 from prefect.task_runners import ProcessPoolTaskRunner
 
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.runtime.environment import importing
 
 
@@ -40,8 +45,21 @@ def _start_worker(settings: dict[str, Any]) -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     SettingsContext(**settings).__enter__()
+    prefect.engine.handle_engine_signals = _fail_without_exit
     with importing():
         importlib.import_module("zhcorpus.flows.corpus")  # which the first task would, to restore its context
+
+
+@contextmanager
+def _fail_without_exit(flow_run_id: UUID | None = None) -> Iterator[None]:
+    """Prefect's own handler raises SystemExit, say when the server is gone. Its pool then waits for that task forever.
+
+    A task's ordinary errors do not pass here: they travel in its state.
+    """
+    try:
+        yield
+    except BaseException as error:
+        raise ZhcorpusError(f"A worker failed with {error!r}: run again; finished work is kept.") from error
 
 
 def _cores() -> int:
