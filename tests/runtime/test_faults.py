@@ -36,7 +36,12 @@ def as_in_a_terminal():
 
 
 def started_with(processes, word):
-    return [process for process in processes if word in process.cmdline()]
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if word in process.cmdline():
+                found.append(process)
+    return found
 
 
 @pytest.mark.parametrize(("step", "way", "seed"), KILLS)
@@ -53,8 +58,8 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
     time.sleep(chance.uniform(0, seconds))
     assert process.poll() is None, "the run was over before the kill"
     members = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    workers = started_with(members, "--multiprocessing-fork")
     with suppress(psutil.NoSuchProcess):
-        workers = started_with(members, "--multiprocessing-fork")
         if way == "ctrl-c":
             os.killpg(process.pid, signal.SIGINT)
         elif way == "everything":
@@ -79,11 +84,11 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
 def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
     words, env = ["run", "--sample", "--no-train", "--data-dir", str(tmp_path)], environment()
     process = subprocess.Popen([*ZHCORPUS, *words], env=env, stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: any(tmp_path.glob("zhwiki/.lock")))
+    wait_for(lambda: started_with(processes_of(env), "--multiprocessing-fork"))
     (server,) = started_with(processes_of(env), "zhcorpus.runtime.server_process")
     server.kill()
     *bars, error = process.communicate(timeout=240)[1].splitlines()
-    assert process.returncode == 1 and "stopped answering" in error and all("━" in line for line in bars)
+    assert process.returncode == 1 and "stopped answering" in error and all(bar.startswith("extract") for bar in bars)
     run(*words)
 
 

@@ -54,6 +54,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that has no Chinese must not fail a finished run
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # After the hard exit below, multiprocessing's tracker frees a failed pool's semaphores. It need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
     if status := execute(sys.argv[1:]):
         sys.stdout.flush()
         os._exit(status)  # all is cleaned up, but a thread may still be waiting for a stalled server
