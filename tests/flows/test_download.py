@@ -18,7 +18,6 @@ def download(api, site, tmp_path, monkeypatch):
 
     for task in (fetch.find_on_site, fetch.download_file, fetch.take_start):
         monkeypatch.setattr(task, "retry_delay_seconds", [0.01])
-    monkeypatch.setattr(transfer, "STALL_SECONDS", 0.3)
     site.export("2026-12-01", DUMP)
     return lambda: [Path(path) for path in download(mirror=site.url, data_dir=tmp_path)]
 
@@ -38,7 +37,8 @@ def download(api, site, tmp_path, monkeypatch):
     ],
     ids=lambda faults: "-".join(map(str, dict.fromkeys(faults))),
 )
-def test_a_misbehaving_server_costs_only_time(download, site, faults):
+def test_a_misbehaving_server_costs_only_time(download, site, faults, monkeypatch):
+    monkeypatch.setattr(transfer, "STALL_SECONDS", 0.3)
     site.faults, site.listing_faults = list(faults), [503]
     (path,) = download()
     assert path.read_bytes() == DUMP
@@ -78,7 +78,7 @@ def test_parts_keep_to_the_connection_limit(download, site):
     site.export("2027-01-01", *(DUMP + bytes(n) for n in range(5)))
     site.faults = ["trickle"] * 5
     assert len(download()) == 5
-    assert 2 <= site.most_connections <= 3
+    assert site.most_transfers == 2
 
 
 def test_a_trial_fetches_only_the_start(download, corpus, site):

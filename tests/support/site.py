@@ -5,7 +5,7 @@ import json
 import re
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -16,7 +16,7 @@ class DumpSite:
         self.faults = []  # one for each coming GET of a dump file: a status, or a name that `_Handler.send_dump` knows
         self.listing_faults = []  # the same for other files: statuses only
         self.requests = []  # method, path, headers
-        self.sent = self.most_connections = self._connections = 0
+        self.sent = self.most_transfers = self._transfers = 0
         self.ignores_range = False
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
@@ -46,6 +46,17 @@ class DumpSite:
         self.files[folder + name] = content
         self.files[folder + "dumpstatus.json"] = json.dumps({"jobs": {"articlesmultistreamdump": job}}).encode()
 
+    @contextmanager
+    def transferring(self):
+        with self._lock:
+            self._transfers += 1
+            self.most_transfers = max(self.most_transfers, self._transfers)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._transfers -= 1
+
     def dump_requests(self):
         return [headers for method, path, headers in self.requests if method == "GET" and path.endswith(".bz2")]
 
@@ -61,13 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
         site.requests.append((self.command, self.path, self.headers))
         inside = sorted({name[len(path) :].split("/")[0] for name in site.files if name.startswith(path)})
         if path.endswith(".bz2") and path in site.files:
-            with site._lock:
-                site._connections += 1
-                site.most_connections = max(site.most_connections, site._connections)
             with suppress(ConnectionError):
                 self.send_dump(site.files[path], site.faults.pop(0) if site.faults and self.command == "GET" else None)
-            with site._lock:
-                site._connections -= 1
         elif site.listing_faults:
             self.answer(site.listing_faults.pop(0))
         elif path in site.files:
@@ -102,10 +108,18 @@ class _Handler(BaseHTTPRequestHandler):
         extent = {"Content_Range": f"bytes {start}-{end - 1}/{len(content)}"} if span else {}
         self.answer(206 if span else 200, Content_Length=len(body) + claimed, **extent)
         if self.command == "GET":
-            body = body[:3000] if fault in ("cut", "stall") else body
-            piece = len(body) // 20 + 1 if fault == "trickle" else len(body)
-            for at in range(0, len(body), piece):
-                self.site.sent += len(body[at : at + piece])
-                self.wfile.write(body[at : at + piece])
-                time.sleep({"trickle": 0.03, "stall": 1}.get(fault, 0))
+            self.send_body(body[:3000] if fault in ("cut", "stall") else body, slowly=fault == "trickle")
+        if fault == "stall":
+            self.rfile.read()  # until the client gives up
         return None
+
+    def send_body(self, body, slowly):
+        size = len(body) // 20 + 1 if slowly else len(body)
+        *pieces, last = (body[at : at + size] for at in range(0, len(body), size))
+        self.site.sent += len(body)
+        # The count ends before the last piece: with that in hand, the client may be back before this thread runs again.
+        with self.site.transferring():
+            for piece in pieces:
+                self.wfile.write(piece)
+                time.sleep(0.03)
+        self.wfile.write(last)
