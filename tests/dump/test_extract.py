@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import random
+import re
 from itertools import pairwise
 
 import mwxml
@@ -133,6 +134,10 @@ BAD = {
     "utf-16": (XML.decode().encode("utf-16"), "UTF-16"),
     "gb18030": (XML.decode().encode("gb18030"), "not UTF-8"),
     "history": (b"".join(dump_xml([page(1, "甲", "文", revisions=2)])), "history dump"),
+    "stubs": (re.sub(rb"<text.*</text>", b'<text bytes="9" location="tt:7" id="7" />', XML), "stub dump"),
+    "older stubs": (packed([re.sub(rb"<text.*</text>", b'<text id="7" bytes="9"/>', XML)]), "stub dump"),
+    "logs": (gzip.compress(b"".join(dump_xml([b"<logitem><id>1</id></logitem>"] * 50_000))), "dump of logs"),
+    "huge header": (XML.replace(b"<siteinfo>", b"<siteinfo>" + b" " * 2_000_000), "no page in its first"),
     "doctype": (b'<!DOCTYPE a [<!ENTITY b "c">]>' + XML, "DOCTYPE"),
     "entity": (XML.replace("是".encode(), b"&b;"), "not a well-formed"),
     "nested": (XML.replace(b"<origin>", b"<a>" * 10_000, 1), "too many tags"),
@@ -151,6 +156,12 @@ def test_a_bad_dump_is_named_with_its_fault(tmp_path, kind, target):
     content, fault = BAD[kind]
     with pytest.raises(ZhcorpusError, match=f"bad.dump .*({fault})"):
         read(tmp_path / "bad.dump", content, target)
+
+
+@pytest.mark.parametrize("text", [b'<text bytes="0" />', b'<text bytes="9" sha1="a" />', b'<text id="7">a/></text>'])
+def test_a_first_page_with_an_odd_text_does_not_make_a_stub_dump(tmp_path, text):
+    (tmp_path / "dump.xml").write_bytes(re.sub(rb"<text.*</text>", text, XML, count=1))
+    assert local.describe([tmp_path / "dump.xml"], "other").wiki == "zhwiki"
 
 
 def test_parts_must_be_of_one_wiki_distinct_and_as_their_checksums_say(tmp_path):

@@ -13,12 +13,15 @@ from zhcorpus.dump.ranges import BadDump
 from zhcorpus.dump.source import WIKI_NAME
 
 MAX_PAGE_BYTES = 32_000_000  # MediaWiki takes 2 MB of text, which escaping can make 12
-_MAX_HEADER_BYTES = 1 << 20
+_MAX_HEADER_BYTES = 1_000_000
 PAGE, END = b"<page>", b"</mediawiki>"
 HISTORY = "holds several revisions of a page: use a dump of current pages, not a history dump"
 _JOINED = "is several dumps joined into one file: give each part its own --dump"
+_USE_ARTICLES = "use the pages-articles file of the same date"
 _COMMENT = re.compile(rb"<!--[^<>]*-->")
 _NAMESPACE = re.compile(rb"<ns>\s*(-?\d{1,9})\s*</ns>")
+_TEXT = re.compile(rb"<text\b[^<>]*>")
+_TEXT_ELSEWHERE = re.compile(rb'\s(?:id|location)="')  # a stub points at its text, in Wikimedia's database
 _MODULE, _TEMPLATE = 828, 10
 
 
@@ -41,21 +44,31 @@ class Header:
 def read_header(file: io.BufferedIOBase) -> tuple[Header, bytes]:
     """The header, and all that was read to find it."""
     start = b""
-    while PAGE not in start and len(start) < _MAX_HEADER_BYTES and (more := file.read1(1 << 16)):
+    while not _TEXT.search(start) and len(start) < _MAX_HEADER_BYTES and (more := file.read1(1 << 16)):
         start += more
-    return _parse_header(start), start
+    _check_start(start)
+    return _parse_header(start.partition(PAGE)[0]), start
 
 
-def _parse_header(start: bytes) -> Header:
+def _check_start(start: bytes) -> None:
     xml = start.partition(PAGE)[0]
     if b"<mediawiki" not in xml or re.search(rb"(?i)<html", xml):
         raise BadDump(_what_it_is(xml))
     if b"<!DOCTYPE" in xml:
         raise BadDump("declares a DOCTYPE, which no dump has; its entities are not expanded")
+    if b"<logitem>" in xml:
+        raise BadDump(f"is a dump of logs: {_USE_ARTICLES}")
     if END in xml:
         raise BadDump(_JOINED if PAGE in start else "holds no pages")
+    if len(xml) >= _MAX_HEADER_BYTES:
+        raise BadDump(f"has no page in its first {_MAX_HEADER_BYTES:,} bytes, which is the limit")
     if PAGE not in start:
         raise EOFError
+    if (text := _TEXT.search(start)) and text[0].endswith(b"/>") and _TEXT_ELSEWHERE.search(text[0]):
+        raise BadDump(f"is a stub dump, which lists pages without their text: {_USE_ARTICLES}")
+
+
+def _parse_header(xml: bytes) -> Header:
     try:
         site = mwxml.Dump.from_file(io.BytesIO(xml.lstrip() + END)).site_info
     except (ParseError, mwxml.errors.MalformedXML, AssertionError, ValueError, TypeError) as error:
