@@ -35,15 +35,6 @@ def as_in_a_terminal():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-def started_with(processes, word):
-    found = []
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            if word in process.cmdline():
-                found.append(process)
-    return found
-
-
 @pytest.mark.parametrize(("step", "way", "seed"), KILLS)
 def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, way, seed):
     site.export("2026-12-01", *parts)
@@ -58,7 +49,7 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
     time.sleep(chance.uniform(0, seconds))
     assert process.poll() is None, "the run was over before the kill"
     members = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
-    workers = started_with(members, "--multiprocessing-fork")
+    workers = processes_of(env, "--multiprocessing-fork")
     with suppress(psutil.NoSuchProcess):
         if way == "ctrl-c":
             os.killpg(process.pid, signal.SIGINT)
@@ -84,8 +75,8 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
 def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
     words, env = ["run", "--sample", "--no-train", "--data-dir", str(tmp_path)], environment()
     process = subprocess.Popen([*ZHCORPUS, *words], env=env, stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: started_with(processes_of(env), "--multiprocessing-fork"))
-    (server,) = started_with(processes_of(env), "zhcorpus.runtime.server_process")
+    wait_for(lambda: processes_of(env, "--multiprocessing-fork"))
+    (server,) = processes_of(env, "zhcorpus.runtime.server_process")
     server.kill()
     *bars, error = process.communicate(timeout=240)[1].splitlines()
     assert process.returncode == 1 and "stopped answering" in error and all(bar.startswith("extract") for bar in bars)

@@ -24,11 +24,12 @@ def environment(**more):
     return kept | {_MARK: uuid.uuid4().hex} | more
 
 
-def processes_of(env):
+def processes_of(env, word=None):
+    """Those that started under `env`, or only those of them with `word` on their command line."""
     found = []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.environ().get(_MARK) == env[_MARK]:
+            if process.environ().get(_MARK) == env[_MARK] and word in (None, *process.cmdline()):
                 found.append(process)
     return found
 
