@@ -56,7 +56,7 @@ def test_another_encoding_must_be_named(tmp_path, capsys, encoding):
         ("a.jsonl", b'{"body": "a"}', "no column 'text', only ['body']"),
         ("a.jsonl", b'{"text": 1}', "holds int"),
         ("a.parquet", b"PAR1", "damaged"),
-        ("a.txt.gz", gzip.compress(b"a" * 99)[:-9], "damaged"),
+        ("a.txt.gz", gzip.compress(b"a" * 99, mtime=0)[:-9], "damaged"),
         ("a.txt", b"", "no text"),
     ],
 )
