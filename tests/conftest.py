@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from support.dumps import dump_xml, invented_pages, invented_text, write_dump
+from support.flows import api, corpus, task_states  # noqa: F401
 from support.site import DumpSite
 
 from zhcorpus.runtime import environment

@@ -1,10 +1,12 @@
+"""Fixtures that run flows against a real Prefect server."""
+
 import os
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from support.commands import wait_for
 
+from support.commands import wait_for
 from zhcorpus.runtime.server import prefect_api
 
 
