@@ -14,7 +14,7 @@ import mwxml
 from opencc import OpenCC
 
 import zhcorpus
-from zhcorpus.dump.ranges import open_xml
+from zhcorpus.dump.read.ranges import open_xml
 
 ARTICLES, ROUNDS = 2000, 7
 SMALL, LARGE = 250_000, 2_000_000  # bytes; MediaWiki takes no larger page

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from transformers import AutoTokenizer, BertTokenizerLegacy
 
-from zhcorpus import texts
+from zhcorpus.io import texts
 from zhcorpus.settings import TextOptions
 
 NAME = "google-bert/bert-base-multilingual-cased"

@@ -5,7 +5,7 @@ import tempfile
 
 from processes import ZHCORPUS, cost_of
 
-from zhcorpus.sizes import parse_size
+from zhcorpus.io.sizes import parse_size
 
 CHOICES = (
     "--level char",

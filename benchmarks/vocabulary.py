@@ -14,10 +14,11 @@ from unittest.mock import patch
 from peers import tokenizers as reference_recipe
 from tokenizers import Tokenizer
 
-from zhcorpus import texts
+from zhcorpus.io import texts
 from zhcorpus.settings import TextOptions
-from zhcorpus.tokenizer import TrainSettings, bpe, train
-from zhcorpus.tokenizer.pattern import split_pattern
+from zhcorpus.tokenizer import TrainSettings, train
+from zhcorpus.tokenizer.training import bpe
+from zhcorpus.tokenizer.training.pattern import split_pattern
 
 SIZE = 32_000
 OURS, SIGN = split_pattern(3), r"[^\r\n\p{L}\p{N}]"

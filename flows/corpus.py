@@ -4,12 +4,12 @@ from typing import Any
 
 from prefect import flow
 
-from zhcorpus.corpus.counts import add_up
-from zhcorpus.corpus.plan import Plan, releases_of, settings_digest
-from zhcorpus.corpus.releases import Release
-from zhcorpus.corpus.tokenizing import own_inputs
-from zhcorpus.dump.site import NoSuchDump
+from zhcorpus.dump.fetch.site import NoSuchDump
 from zhcorpus.flows.parameters import as_parameter, run_name
+from zhcorpus.release.counts import add_up
+from zhcorpus.release.plan import Plan, releases_of, settings_digest
+from zhcorpus.release.store import Release
+from zhcorpus.release.tokenizing import own_inputs
 from zhcorpus.runtime.workers import Workers
 from zhcorpus.settings import Settings
 from zhcorpus.signatures import flat

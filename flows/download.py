@@ -2,8 +2,8 @@
 
 from prefect import flow
 
-from zhcorpus.corpus.plan import releases_of
 from zhcorpus.flows.parameters import as_parameter, run_name
+from zhcorpus.release.plan import releases_of
 from zhcorpus.settings import SiteSettings
 from zhcorpus.signatures import flat
 from zhcorpus.tasks import fetch

@@ -13,15 +13,15 @@ from typing import Any
 from prefect import State, Task
 from prefect.states import Completed
 
-from zhcorpus import cache
-from zhcorpus.corpus.plan import Plan, download_folder
 from zhcorpus.dump import local
-from zhcorpus.dump.download import Download, WrongChecksum, check_space, write_checksums
-from zhcorpus.dump.http import CONNECTIONS, Http, Transient
-from zhcorpus.dump.site import Site
+from zhcorpus.dump.fetch.download import Download, WrongChecksum, check_space, write_checksums
+from zhcorpus.dump.fetch.http import CONNECTIONS, Http, Transient
+from zhcorpus.dump.fetch.site import Site
 from zhcorpus.dump.source import Source
 from zhcorpus.dump.trial import TRIAL, write_trial
-from zhcorpus.progress import Progress
+from zhcorpus.io.progress import Progress
+from zhcorpus.release import cache
+from zhcorpus.release.plan import Plan, download_folder
 from zhcorpus.settings import Settings, SiteSettings
 from zhcorpus.tasks.reporting import note
 from zhcorpus.tasks.steps import cached, step

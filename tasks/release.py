@@ -7,15 +7,15 @@ from typing import Any
 
 from prefect.artifacts import create_markdown_artifact
 
-from zhcorpus.cache import Output
-from zhcorpus.corpus import publish as publishing
-from zhcorpus.corpus.plan import Plan
-from zhcorpus.corpus.releases import Release, Releases
-from zhcorpus.corpus.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import Progress
-from zhcorpus.report import markdown
-from zhcorpus.report.describe import describe
+from zhcorpus.io.progress import Progress
+from zhcorpus.release import publish as publishing
+from zhcorpus.release.cache import Output
+from zhcorpus.release.plan import Plan
+from zhcorpus.release.report import markdown
+from zhcorpus.release.report.describe import describe
+from zhcorpus.release.store import Release, Releases
+from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.settings import Settings
 from zhcorpus.tasks.steps import cached, run, step
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from prefect import get_run_logger
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 
-from zhcorpus.progress import watchers
+from zhcorpus.io.progress import watchers
 
 _UPDATE_SECONDS = 3
 

@@ -8,9 +8,9 @@ from prefect.client.schemas import FlowRun
 from prefect.context import FlowRunContext
 from prefect.states import Completed, Scheduled
 
-from zhcorpus.corpus.plan import releases_of
-from zhcorpus.corpus.releases import Release
-from zhcorpus.dump.site import NoSuchDump
+from zhcorpus.dump.fetch.site import NoSuchDump
+from zhcorpus.release.plan import releases_of
+from zhcorpus.release.store import Release
 from zhcorpus.settings import Settings
 
 SCHEDULED_WAIT_DAYS = 20

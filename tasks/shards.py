@@ -8,14 +8,14 @@ from typing import Any
 
 from prefect import Task
 
-from zhcorpus.cache import Facts, Output
 from zhcorpus.corpus.convert import CLEAN, LIBRARY, convert_shard, index_templates
-from zhcorpus.corpus.plan import Plan
 from zhcorpus.corpus.select import find_duplicates, select_shard
-from zhcorpus.dump import ranges
-from zhcorpus.dump.extract import ARTICLES, TEMPLATES, extract_range
 from zhcorpus.dump.local import header_of
-from zhcorpus.progress import Progress
+from zhcorpus.dump.read import ranges
+from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.io.progress import Progress
+from zhcorpus.release.cache import Facts, Output
+from zhcorpus.release.plan import Plan
 from zhcorpus.runtime.workers import Workers
 from zhcorpus.tasks.steps import cached, run, step
 

@@ -9,7 +9,7 @@ from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
-from zhcorpus import cache
+from zhcorpus.release import cache
 
 # Prefect's own cache knows nothing of files: it says Cached after an input changes or an output is deleted.
 step = partial(task, cache_policy=NO_CACHE, persist_result=False)

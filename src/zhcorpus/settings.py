@@ -18,8 +18,8 @@ from pydantic import (
 )
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.sizes import parse_size
 from zhcorpus.script.variants import variant_name
-from zhcorpus.sizes import parse_size
 
 DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
 

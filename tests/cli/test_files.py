@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 from support.commands import call
 
-from zhcorpus import texts
 from zhcorpus.corpus.schema import SCHEMA
+from zhcorpus.io import texts
 
 
 @pytest.mark.parametrize(

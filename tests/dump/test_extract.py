@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from support.dumps import dump_xml, invented_pages, packed, page
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.dump import bzip2, local, pages, ranges
-from zhcorpus.dump.extract import ARTICLES, TEMPLATES, extract_range
-from zhcorpus.parquet import rows
+from zhcorpus.dump import local
+from zhcorpus.dump.read import bzip2, pages, ranges
+from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.io.parquet import rows
 
 PIECES = dump_xml(
     [

@@ -6,9 +6,9 @@ import pytest
 from support.commands import free_port
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.dump.download import Download, check_space
-from zhcorpus.dump.http import Http
-from zhcorpus.dump.site import NoSuchDump, Site
+from zhcorpus.dump.fetch.download import Download, check_space
+from zhcorpus.dump.fetch.http import Http
+from zhcorpus.dump.fetch.site import NoSuchDump, Site
 from zhcorpus.dump.source import DumpFile
 
 

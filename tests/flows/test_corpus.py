@@ -7,7 +7,7 @@ from support.dumps import dump_xml, invented_pages, packed, page, write_dump
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.corpus.releases import Releases
+from zhcorpus.release.store import Releases
 
 ODD_PAGES = [
     page(901, "同", "一樣的文字。"),

@@ -5,8 +5,8 @@ from support.commands import articles, manifest
 from support.dumps import dump_xml, invented_pages, packed
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.dump import download as transfer
 from zhcorpus.dump import local
+from zhcorpus.dump.fetch import download as transfer
 
 DUMP = packed(dump_xml(invented_pages(200)))
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from support.commands import ZHCORPUS, contents, environment, processes_of, run, wait_for
 
-from zhcorpus.corpus.releases import Releases
+from zhcorpus.release.store import Releases
 
 pytestmark = pytest.mark.slow
 # What appears in the data directory as each step begins, and for about how many seconds the step goes on.

@@ -12,10 +12,11 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.codepoints import to_codes
-from zhcorpus.tokenizer import TrainSettings, merges, train
-from zhcorpus.tokenizer.pattern import split_pattern
-from zhcorpus.tokenizer.split import character_classes, pre_token_ends
+from zhcorpus.native.codepoints import to_codes
+from zhcorpus.tokenizer import TrainSettings, train
+from zhcorpus.tokenizer.training import merges
+from zhcorpus.tokenizer.training.pattern import split_pattern
+from zhcorpus.tokenizer.training.split import character_classes, pre_token_ends
 
 
 def trained(inputs, out, **options):

@@ -30,7 +30,7 @@ def run(settings: Settings) -> None:
         path = corpus(**_parameters(settings))
 
     from zhcorpus.cli.summary import release_summary
-    from zhcorpus.corpus.releases import Release
+    from zhcorpus.release.store import Release
 
     say(*release_summary(Release(Path(path)), time.monotonic() - started))
 

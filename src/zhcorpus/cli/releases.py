@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from zhcorpus.cli.terminal import say, say_table, warn
-from zhcorpus.corpus.releases import Releases, find_release, wikis
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.sizes import size
+from zhcorpus.release.store import Releases, find_release, wikis
 from zhcorpus.settings import Settings
-from zhcorpus.sizes import size
 
 app = typer.Typer(help="List, verify, promote and prune releases.", no_args_is_help=True)
 _DATA_DIR = Settings.model_fields["data_dir"]

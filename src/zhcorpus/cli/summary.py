@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from zhcorpus.corpus.releases import Release, Releases
-from zhcorpus.report.figures import NEW_IDS
-from zhcorpus.sizes import size
+from zhcorpus.io.sizes import size
+from zhcorpus.release.report.figures import NEW_IDS
+from zhcorpus.release.store import Release, Releases
 
 
 def training_notes(facts: dict[str, Any]) -> list[str]:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.progress import watchers
-from zhcorpus.sizes import size
+from zhcorpus.io.progress import watchers
+from zhcorpus.io.sizes import size
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -19,7 +19,7 @@ def convert(
     variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
 ) -> None:
     """Convert the script of a file."""
-    from zhcorpus.rewrite import convert_file
+    from zhcorpus.io.rewrite import convert_file
     from zhcorpus.script.converters import converter
 
     convert_file(source, out, converter(variant), settings)

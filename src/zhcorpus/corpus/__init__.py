@@ -1,1 +1,1 @@
-"""The corpus: its schema, its shards, the selection of articles, and releases."""
+"""The corpus: its columns, the steps that make its shards, and exporting it."""

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import pyarrow as pa
 
 from zhcorpus.corpus.schema import SCHEMA
-from zhcorpus.parquet import RowWriter, rows
+from zhcorpus.io.parquet import RowWriter, rows
 from zhcorpus.wikitext.article import Article
 from zhcorpus.wikitext.library import Library, write_library
 

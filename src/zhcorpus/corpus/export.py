@@ -5,10 +5,10 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from zhcorpus import texts
-from zhcorpus.corpus.releases import MANIFEST, Release
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import replacing
+from zhcorpus.io import texts
+from zhcorpus.io.files import replacing
+from zhcorpus.release.store import MANIFEST, Release
 
 
 def export(release: Path, out: Path, splits: Sequence[str]) -> int:

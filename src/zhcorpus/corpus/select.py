@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from zhcorpus.corpus.schema import SCHEMA, SPLITS, is_validation
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.parquet import open_writer, row_groups
+from zhcorpus.io.parquet import open_writer, row_groups
 
 
 def find_duplicates(shards: Sequence[Path]) -> list[list[int]]:

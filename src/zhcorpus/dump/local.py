@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from zhcorpus.dump.pages import Header, read_header
-from zhcorpus.dump.ranges import open_xml, reading
+from zhcorpus.dump.read.pages import Header, read_header
+from zhcorpus.dump.read.ranges import open_xml, reading
 from zhcorpus.dump.source import CHECKSUM_LISTS, DumpFile, Source, parse_checksums
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import checksum
+from zhcorpus.io.files import checksum
 
 SAMPLE = Path(__file__).with_name("sample.xml")
 _DATE = re.compile(r"(?<!\d)20\d\d-?\d\d-?\d\d(?!\d)")

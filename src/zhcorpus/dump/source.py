@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from zhcorpus.files import digest
+from zhcorpus.io.files import digest
 
 WIKI_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # it names a folder
 CHECKSUM_LISTS = {"sha256": "SHA256SUMS", "sha1": "SHA1SUMS"}

@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
-from zhcorpus.dump.download import Download
-from zhcorpus.dump.pages import END, Kind, kind_of, read_header, split_pages
-from zhcorpus.dump.ranges import DamagedDump, open_xml, reading
+from zhcorpus.dump.fetch.download import Download
+from zhcorpus.dump.read.pages import END, Kind, kind_of, read_header, split_pages
+from zhcorpus.dump.read.ranges import DamagedDump, open_xml, reading
 
 TRIAL = "trial.xml"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import certifi
 
-from zhcorpus.files import write_text
+from zhcorpus.io.files import write_text
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import write_text
+from zhcorpus.io.files import write_text
 from zhcorpus.runtime import environment
 from zhcorpus.runtime.children import child
 from zhcorpus.runtime.server import address_file, claim, started

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import require_space
+from zhcorpus.io.files import require_space
 from zhcorpus.runtime import environment
 from zhcorpus.runtime.children import child
 

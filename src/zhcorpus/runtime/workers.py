@@ -10,8 +10,8 @@ from prefect import Task
 from prefect.futures import as_completed
 from prefect.task_runners import TaskRunner
 
-from zhcorpus.cache import Output
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.release.cache import Output
 from zhcorpus.runtime.cluster import dask_runner
 from zhcorpus.runtime.pool import Pool
 

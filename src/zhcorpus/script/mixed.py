@@ -9,7 +9,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from zhcorpus.codepoints import CODE_POINTS, to_codes, to_text
+from zhcorpus.native.codepoints import CODE_POINTS, to_codes, to_text
 from zhcorpus.script.opencc import Stage, apply_configuration, candidates, dictionary
 
 _TABLES = tomllib.loads((files("zhcorpus.script") / "mixed.toml").read_text(encoding="utf-8"))

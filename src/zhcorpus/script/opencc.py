@@ -13,7 +13,7 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 from opencc import OpenCC
 
-from zhcorpus.codepoints import CODE_POINTS, to_codes, to_text
+from zhcorpus.native.codepoints import CODE_POINTS, to_codes, to_text
 
 
 @cache

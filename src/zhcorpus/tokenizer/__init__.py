@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from zhcorpus.settings import EncodeSettings, TrainSettings
-    from zhcorpus.tokenizer.comparing import compare, show
-    from zhcorpus.tokenizer.encoding import encode
-    from zhcorpus.tokenizer.extending import extend
-    from zhcorpus.tokenizer.ranks import from_tiktoken, to_tiktoken
-    from zhcorpus.tokenizer.specials import add_special
-    from zhcorpus.tokenizer.training import train
+    from zhcorpus.tokenizer.tools.comparing import compare, show
+    from zhcorpus.tokenizer.tools.encoding import encode
+    from zhcorpus.tokenizer.tools.extending import extend
+    from zhcorpus.tokenizer.tools.ranks import from_tiktoken, to_tiktoken
+    from zhcorpus.tokenizer.tools.specials import add_special
+    from zhcorpus.tokenizer.training.trainer import train
 
 __all__ = [
     "EncodeSettings",
@@ -30,14 +30,14 @@ __all__ = [
 _MODULES = {
     "EncodeSettings": "..settings",
     "TrainSettings": "..settings",
-    "add_special": ".specials",
-    "compare": ".comparing",
-    "encode": ".encoding",
-    "extend": ".extending",
-    "from_tiktoken": ".ranks",
-    "show": ".comparing",
-    "to_tiktoken": ".ranks",
-    "train": ".training",
+    "add_special": ".tools.specials",
+    "compare": ".tools.comparing",
+    "encode": ".tools.encoding",
+    "extend": ".tools.extending",
+    "from_tiktoken": ".tools.ranks",
+    "show": ".tools.comparing",
+    "to_tiktoken": ".tools.ranks",
+    "train": ".training.trainer",
 }
 
 

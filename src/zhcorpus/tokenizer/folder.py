@@ -8,7 +8,7 @@ from typing import Any
 from tokenizers import Tokenizer, models
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.files import digest, write_json, write_text
+from zhcorpus.io.files import digest, write_json, write_text
 from zhcorpus.settings import DEFAULT_ROLES
 from zhcorpus.tokenizer.hub import from_hub
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from zhcorpus import texts
+from zhcorpus.io import texts
 from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
 from zhcorpus.tokenizer.folder import Saved
 

@@ -9,8 +9,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from zhcorpus.codepoints import Codes, to_codes, to_text
-from zhcorpus.compiled import inlined, kernel
+from zhcorpus.native.codepoints import Codes, to_codes, to_text
+from zhcorpus.native.kernels import inlined, kernel
 from zhcorpus.wikitext import marks
 
 Ints = NDArray[np.int32]

@@ -6,8 +6,8 @@ It removes what dropped notes and templates leave behind: empty brackets, double
 import numpy as np
 from numpy.typing import NDArray
 
-from zhcorpus.codepoints import Codes, to_codes, to_text
-from zhcorpus.compiled import inlined, kernel
+from zhcorpus.native.codepoints import Codes, to_codes, to_text
+from zhcorpus.native.kernels import inlined, kernel
 from zhcorpus.wikitext import marks
 
 Roles = NDArray[np.uint8]

@@ -1,0 +1,1 @@
+"""Finding a dump on the dump site, and downloading it."""

@@ -1,0 +1,137 @@
+"""Fetching a dump's files. Bytes gather in `NAME.part`, which gets its name once its checksum matches."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import requests
+
+from zhcorpus.dump.fetch.http import STALL_SECONDS, Http, NotFound, Transient
+from zhcorpus.dump.source import CHECKSUM_LISTS, DumpFile, Source
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.files import checksum, require_space, sync, write_text
+
+_CHUNK = 1 << 18
+_FIRST_WINDOW = 1 << 19
+_CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+|\*)")
+
+
+class WrongChecksum(ZhcorpusError):
+    pass
+
+
+@dataclass(frozen=True)
+class Download:
+    file: DumpFile
+    folder: Path
+    http: Http
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.file.name
+
+    @property
+    def part(self) -> Path:
+        return self.folder / f"{self.file.name}.part"
+
+    def received(self) -> int:
+        for path in (self.part, self.path):  # in this order, because another thread may be renaming it
+            with suppress(FileNotFoundError):
+                return path.stat().st_size
+        return 0
+
+    def is_done(self) -> bool:
+        """Whether the file is here and sound. One that has been damaged since is removed."""
+        if self.path.exists() and checksum(self.path, self.file.algorithm) != self.file.checksum:
+            self.path.unlink()
+        return self.path.exists()
+
+    def with_size(self) -> "Download":
+        if self.file.size is not None or self.path.exists():
+            return self
+        try:
+            with self.http.open(self.file.location, "HEAD") as response:
+                return replace(self, file=replace(self.file, size=_length(response)))
+        except ZhcorpusError:  # the transfer will meet the same trouble, and knows what to do about it
+            return self
+
+    def finish(self) -> None:
+        if checksum(self.part, self.file.algorithm) != self.file.checksum:
+            self.part.unlink()
+            raise WrongChecksum(f"{self.file.location} does not match its published checksum. Try another --mirror.")
+        sync(self.part)
+        self.part.replace(self.path)
+
+    def stream(self) -> Iterator[bytes]:
+        """The file from its start: what is here already, and then no more than a little past what is read."""
+        on_disk = self.path if self.path.exists() else self.part
+        if on_disk.exists():
+            with on_disk.open("rb") as file:
+                yield from iter(lambda: file.read(_CHUNK), b"")
+        if on_disk == self.part:
+            yield from self.fetch(sparingly=True)
+
+    def fetch(self, sparingly: bool = False) -> Iterator[bytes]:
+        """Add to the part until it is whole, and yield the new bytes."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.part.touch()
+        while (have := self.part.stat().st_size) != self.file.size:
+            last = have + max(_FIRST_WINDOW, have // 8) - 1 if sparingly else ""
+            span = f"{have}-{last}" if have or sparingly else ""
+            try:
+                with self.http.open(self.file.location, span=span, patience=STALL_SECONDS) as response:
+                    if response.status_code == 416:
+                        return
+                    start, total = self._extent(response, have)
+                    yield from self._receive(response, start, have)
+            except NotFound as error:
+                raise ZhcorpusError(f"{error} The site lists this file, so try again later or use --mirror.") from error
+            if self.part.stat().st_size >= (self.file.size or total or 0):
+                return
+            if self.part.stat().st_size == have:
+                raise Transient(f"{self.file.location} ended early.")
+
+    def _extent(self, response: requests.Response, have: int) -> tuple[int, int | None]:
+        """Where in the file the body starts, and the file's size. A server that ignores Range starts over."""
+        if response.status_code != 206:
+            return 0, _length(response)
+        extent = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
+        if not extent or int(extent[1]) > have:
+            raise Transient(f"{self.file.location} sent other bytes than those asked for.")
+        return int(extent[1]), int(extent[2]) if extent[2] != "*" else None
+
+    def _receive(self, response: requests.Response, at: int, have: int) -> Iterator[bytes]:
+        with self.part.open("r+b") as part:
+            part.seek(at)
+            while chunk := response.raw.read1(_CHUNK):  # unlike `iter_content`, this loses nothing at a cut
+                if "html" in response.headers.get("Content-Type", "") or (at == 0 and chunk[:1] != b"B"):
+                    raise Transient(f"{self.file.location} sent a web page or other text instead of the dump.")
+                part.write(chunk)
+                part.flush()
+                at += len(chunk)
+                if at > have:
+                    yield chunk[have - at :]
+                if self.file.size and at > self.file.size:
+                    return
+
+
+def _length(response: requests.Response) -> int | None:
+    length = response.headers.get("Content-Length", "")
+    return int(length) if length.isdecimal() and "html" not in response.headers.get("Content-Type", "") else None
+
+
+def check_space(downloads: list[Download], folder: Path, work_per_byte: float) -> None:
+    """`work_per_byte` is what the steps after the download will write, for each byte of the dump."""
+    missing = [download for download in downloads if download.file.size and not download.path.exists()]
+    needed = sum((download.file.size or 0) * (1 + work_per_byte) - download.received() for download in missing)
+    require_space(folder, needed)
+
+
+def write_checksums(source: Source, folder: Path) -> None:
+    """Beside the files, so that `--dump` verifies them wherever the folder is copied."""
+    path = folder / CHECKSUM_LISTS[source.files[0].algorithm]
+    text = "".join(f"{file.checksum}  {file.name}\n" for file in source.files)
+    if not path.exists() or path.read_bytes() != text.encode():
+        write_text(path, text)

@@ -1,0 +1,1 @@
+"""Reading a dump: its compression, its byte ranges and its pages."""

@@ -1,0 +1,113 @@
+"""The extract step: one range of a dump becomes raw articles, and apart from them templates and groups."""
+
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+import mwxml
+import pyarrow as pa
+
+from zhcorpus.dump.read.pages import END, HISTORY, Kind, kind_of, malformed, split_pages
+from zhcorpus.dump.read.ranges import BadDump, Range, reading
+from zhcorpus.io.parquet import RowWriter
+
+ARTICLES, TEMPLATES = "articles.parquet", "templates.parquet"
+_ARTICLE_SCHEMA = pa.schema(
+    {"id": pa.int64(), "title": pa.string(), "text": pa.string(), "revision_id": pa.int64(), "timestamp": pa.int64()}
+)
+_TEMPLATE_SCHEMA = pa.schema(
+    {"title": pa.string(), "is_module": pa.bool_(), "redirect": pa.string(), "source": pa.string()}
+)
+MAX_TAGS = 200  # in a page, which bounds its nesting; a real one has about 40
+_BATCH_BYTES = 1 << 20
+_OPENING = b"<mediawiki><siteinfo></siteinfo>"  # our own, so that nothing in the file's can declare an entity
+_TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
+_UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
+_Wanted = tuple[Kind, int, bytes]  # with its revision's time in seconds, and its XML
+
+
+def extract_range(part: Range, out: Path) -> dict[str, Any]:
+    """Return how many pages there were, why some were left, and the day of the newest revision."""
+    survey = _Survey()
+    with (
+        reading(part.path),
+        RowWriter(out / ARTICLES, _ARTICLE_SCHEMA) as articles,
+        RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
+    ):
+        for batch in survey.wanted(part):
+            for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
+                text = revision.text or ""
+                if kind is not Kind.ARTICLE:
+                    title = page.title.partition(":")[2]
+                    templates.add((title, kind is Kind.GROUP_MODULE, page.redirect, text), len(text))
+                elif revision.deleted.text:
+                    survey.dropped["deleted_text"] += 1
+                else:
+                    articles.add((page.id, page.title, text, revision.id, seconds), len(text))
+    return {"pages": survey.pages, "dropped": survey.dropped, "newest": survey.newest[:10].decode()}
+
+
+class _Survey:
+    """Counts every page, and passes on only what mwxml needs to see: its time goes by the tag."""
+
+    def __init__(self) -> None:
+        self.pages = 0
+        self.dropped: Counter[str] = Counter()
+        self.newest = b""
+
+    def wanted(self, part: Range) -> Iterator[list[_Wanted]]:
+        batch: list[_Wanted] = []
+        size = 0
+        for page in split_pages(part.chunks()):
+            kind, timestamp = kind_of(page), _TIMESTAMP.search(page)
+            if not timestamp:
+                raise BadDump("has a page with no revision and timestamp")
+            self.pages += 1
+            self.newest = max(self.newest, timestamp[1])
+            if kind is not Kind.ARTICLE:
+                self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
+            if kind not in (Kind.REDIRECT, Kind.OTHER):
+                batch.append((kind, _seconds(timestamp[1]), _essentials(page, timestamp.start())))
+                size += len(page)
+            if size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+
+def _seconds(timestamp: bytes) -> int:
+    try:
+        return int(datetime.datetime.fromisoformat(f"{timestamp.decode()}Z").timestamp())
+    except ValueError:
+        raise BadDump(f"has a revision saved at {timestamp.decode()}, which is no time") from None
+
+
+def _essentials(page: bytes, timestamp: int) -> bytes:
+    """The page without what we know already, and without its contributor, comment, checksums and other slots."""
+    start = page.find(b"<text", timestamp)
+    content = page.find(b">", start) + 1
+    is_empty = page[content - 2 : content] == b"/>"
+    end = content if is_empty else page.find(b"<", content)
+    if page.find(b"<revision", end) >= 0:
+        raise BadDump(HISTORY)
+    if start < 0 or not (is_empty or page.startswith(b"</text>", end)) or page.count(b"<", 0, start) > MAX_TAGS:
+        raise BadDump("is not a well-formed dump (a page has no plain <text>, or far too many tags)")
+    return (
+        _UNUSED.sub(b"", page[:timestamp]) + page[start:end] + (b"" if is_empty else b"</text>") + b"</revision></page>"
+    )
+
+
+def _parse(batch: list[_Wanted]) -> list[tuple[mwxml.Page, mwxml.Revision]]:
+    xml = b"".join([_OPENING, *(page for _, _, page in batch), END])
+    try:
+        pages = [(page, next(page)) for page in mwxml.Dump.from_file(io.BytesIO(xml))]
+    except (ParseError, mwxml.errors.MalformedXML, ValueError, TypeError, AttributeError) as error:
+        raise malformed(xml, error) from error
+    if any(page.id is None for page, _ in pages):
+        raise BadDump("has a page with no <id>")
+    return pages

@@ -1,0 +1,19 @@
+"""The Jinja templates in `pages/`. In HTML, every value is escaped."""
+
+from typing import Any
+
+import jinja2
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.PackageLoader("zhcorpus.release.report", "pages"),
+    autoescape=jinja2.select_autoescape(["html"]),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_ENVIRONMENT.filters["grouped"] = "{:,}".format
+
+
+def render(page: str, /, **values: Any) -> str:
+    return _ENVIRONMENT.get_template(page).render(values)

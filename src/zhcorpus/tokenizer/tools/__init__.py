@@ -1,0 +1,1 @@
+"""Putting any tokenizer to work: comparing, extending, converting and encoding."""

@@ -1,0 +1,35 @@
+"""Giving a model the rows that a grown tokenizer needs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.extras import optional
+from zhcorpus.tokenizer.hub import from_hub
+
+
+def load_model(name: str | Path, tokenizer_size: int) -> Any:
+    """With the head and the precision that it was saved with."""
+    optional("torch", "models")
+    architectures = from_hub("AutoConfig", str(name)).architectures or ["AutoModel"]
+    model = from_hub(architectures[0], str(name), dtype="auto")
+    if (rows := len(model.get_input_embeddings().weight)) < tokenizer_size:
+        raise ZhcorpusError(
+            f"{name} has {rows:,} embeddings and the tokenizer {tokenizer_size:,} ids: name its own model."
+        )
+    return model
+
+
+def save_grown(model: Any, size: int, pieces: Mapping[int, Sequence[int]], out: Path) -> None:
+    """A new row is the mean of the rows of its `pieces`, or else of all rows. No model is ever shrunk."""
+    rows = len(model.get_input_embeddings().weight)
+    if size > rows:
+        model.resize_token_embeddings(size, mean_resizing=False)
+    head = model.get_output_embeddings()
+    tables = (model.get_input_embeddings().weight, getattr(head, "weight", None), getattr(head, "bias", None))
+    for table in (table.data for table in tables if table is not None):
+        table[rows:] = table[:rows].float().mean(0)
+        for number, parts in pieces.items():
+            table[number] = table[list(parts)].float().mean(0)
+    model.save_pretrained(out)

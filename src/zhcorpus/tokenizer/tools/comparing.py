@@ -1,0 +1,72 @@
+"""Comparing tokenizers on a text, and showing what one makes of a sentence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io import texts
+from zhcorpus.settings import TextOptions
+from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
+from zhcorpus.tokenizer.folder import load
+from zhcorpus.tokenizer.measure import Codec, Figures, codec_of, measure
+from zhcorpus.tokenizer.tools.ranks import encoding_names, named_encoding
+
+
+@dataclass(frozen=True)
+class Shown:
+    tokens: list[str]  # a part of a character is written as bytes, such as <0xE4>
+    ids: list[int]
+    attention_mask: list[int]
+    decoded: str
+
+
+def _is_tiktoken(name: str | Path) -> bool:
+    """`gpt2` is on the hub too, and is taken from there."""
+    return not Path(name).exists() and "k_" in str(name) and "/" not in str(name) and name in encoding_names()
+
+
+def _readable(token: bytes) -> str:
+    text = token.decode(errors="surrogateescape")
+    return re.sub("[\udc80-\udcff]", lambda byte: f"<0x{ord(byte[0]) - 0xDC00:02X}>", text)
+
+
+def _codec(name: str | Path) -> Codec:
+    if not _is_tiktoken(name):
+        return codec_of(load(name))
+    encoding = named_encoding(str(name))
+    return Codec(
+        entries=encoding.n_vocab,
+        encode=encoding.encode_ordinary_batch,
+        decode=encoding.decode_batch,
+        is_partial=lambda number: holds_part_of_a_character(encoding.decode_single_token_bytes(number)),
+    )
+
+
+def compare(
+    names: Sequence[str | Path], inputs: Sequence[str | Path], *, text_column: str = "text", encoding: str = "utf-8"
+) -> dict[str, Figures]:
+    """Measure each tokenizer or tiktoken encoding. Of a release, the validation split is read if it has one."""
+    options = TextOptions(text_column=text_column, encoding=encoding)
+    files = [
+        f for path in texts.as_paths(inputs) for f in texts.input_files(path, "validation") or texts.input_files(path)
+    ]
+    if not any(texts.documents(files, options)):
+        raise ZhcorpusError(f"There is no text in {', '.join(map(str, files))}.")
+    codecs = {str(name): _codec(name) for name in names}
+    return {name: measure(codec, texts.documents(files, options)) for name, codec in codecs.items()}
+
+
+def show(name: str | Path, text: str) -> Shown:
+    """What a model would be given for `text`, with the special tokens that the tokenizer adds."""
+    if _is_tiktoken(name):
+        encoding = named_encoding(str(name))
+        ids = encoding.encode(text, allowed_special="all")
+        contents, decoded = encoding.decode_tokens_bytes(ids), encoding.decode(ids)
+    else:
+        tokenizer = load(name).tokenizer
+        ids, content = tokenizer.encode(text).ids, token_bytes(tokenizer)
+        contents = [content(tokenizer.id_to_token(number) or "") for number in ids]
+        decoded = tokenizer.decode(ids, skip_special_tokens=False)
+    return Shown([*map(_readable, contents)], ids, [1] * len(ids), decoded)

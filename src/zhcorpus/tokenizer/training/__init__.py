@@ -1,0 +1,1 @@
+"""Training a tokenizer. The folder is not called `train`, which would hide the public function of that name."""

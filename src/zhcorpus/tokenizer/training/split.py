@@ -1,0 +1,103 @@
+"""Pre-tokenization: the pattern that `tokenizer.json` holds, and the same rules compiled for the native trainer."""
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Regex, normalizers
+
+from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
+from zhcorpus.native.kernels import inlined, kernel
+from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells
+from zhcorpus.tokenizer.training.pattern import CUT, LETTER, STOPS
+
+Classes = NDArray[np.uint8]
+_CUT, _LETTER, _DIGIT, _NEWLINE, _SPACE, _SIGN, _STOP = range(7)
+_BLANK = ord(" ")
+
+
+def character_classes(characters: Codes) -> Classes:
+    """Asked of the regex engine in `tokenizers`, whose version of Unicode need not be Python's."""
+    classes = np.full(CODE_POINTS, _SIGN, np.uint8)
+    text = to_text(characters)
+    for members, number in (LETTER, _LETTER), (r"\p{N}", _DIGIT), (r"\s", _SPACE):
+        classes[to_codes(normalizers.Replace(Regex(f"[^{members}]"), "").normalize_str(text))] = number
+    classes[to_codes("\r\n")], classes[to_codes(STOPS)], classes[ord(CUT)] = _NEWLINE, _STOP, _CUT
+    return classes
+
+
+@inlined
+def _skip(kinds: Classes, i: int, lowest: int, highest: int) -> int:
+    while lowest <= kinds[i] <= highest:
+        i += 1
+    return i
+
+
+@inlined
+def _pre_token_end(text: Codes, kinds: Classes, i: int, digits: int) -> int:
+    """The alternatives of `pattern.split_pattern`, in its order. `kinds` runs two CUTs past the text."""
+    kind = kinds[i]
+    if kind == _LETTER or (kind >= _SPACE and kinds[i + 1] == _LETTER):
+        return _skip(kinds, i + 1, _LETTER, _LETTER)
+    if kind == _STOP and kinds[i + 1] >= _SPACE and kinds[i + 2] == _LETTER:
+        return _skip(kinds, i + 2, _LETTER, _LETTER)
+    end = i + 1
+    if kind == _DIGIT:
+        while end < i + digits and kinds[end] == _DIGIT:
+            end += 1
+    elif kind >= _SIGN or (text[i] == _BLANK and kinds[i + 1] >= _SIGN):
+        end = _skip(kinds, _skip(kinds, end, _SIGN, _STOP), _NEWLINE, _NEWLINE)
+    elif kind != _CUT:
+        end = last = _skip(kinds, i, _NEWLINE, _SPACE)
+        while last > i and kinds[last - 1] != _NEWLINE:
+            last -= 1
+        if last > i:
+            end = last
+        elif end > i + 1 and kinds[end] != _CUT:  # the last space goes with what follows
+            end -= 1
+    return end
+
+
+@kernel
+def pre_token_ends(text: Codes, classes: Classes, digits: int) -> NDArray[np.int32]:
+    kinds = np.zeros(len(text) + 2, np.uint8)
+    for i in range(len(text)):
+        kinds[i] = classes[text[i]]
+    ends = np.empty(len(text), np.int32)
+    i = n = 0
+    while i < len(text):
+        i = ends[n] = _pre_token_end(text, kinds, i, digits)
+        n += 1
+    return ends[:n]
+
+
+@inlined
+def _close(cells: Cells, n: int) -> int:
+    """End the run of symbols before `n`. A lone symbol is in no pair, so it is taken back."""
+    if cells[n - 1] == BOUNDARY:
+        return n
+    if cells[n - 2] == BOUNDARY:
+        return n - 1
+    cells[n] = BOUNDARY
+    return n + 1
+
+
+@kernel
+def append_cells(text: Codes, ends: NDArray[np.int32], symbols: Codes, by_byte: bool, cells: Cells, n: int) -> int:
+    """`symbols` gives each character's symbol, or each byte's. One that is BOUNDARY parts its neighbours."""
+    i = 0
+    for end in ends:
+        while i < end:
+            c = np.int64(text[i])
+            if by_byte and c >= 0x80:
+                more = 1 + int(c >= 0x800) + int(c >= 0x10000)
+                cells[n] = symbols[(0xFF80 >> more) & 0xFF | c >> 6 * more]
+                for k in range(1, more + 1):
+                    cells[n + k] = symbols[0x80 | (c >> 6 * (more - k)) & 0x3F]
+                n += more + 1
+            elif symbols[c] != BOUNDARY:
+                cells[n] = symbols[c]
+                n += 1
+            else:
+                n = _close(cells, n)
+            i += 1
+        n = _close(cells, n)
+    return n

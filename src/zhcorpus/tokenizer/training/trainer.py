@@ -1,0 +1,74 @@
+"""Training a tokenizer of either model, and saving it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io import texts
+from zhcorpus.io.progress import Progress, unobserved
+from zhcorpus.settings import TrainSettings
+from zhcorpus.tokenizer.folder import Saved, check_destination
+from zhcorpus.tokenizer.training.bpe import check_special_tokens, train_bpe
+from zhcorpus.tokenizer.training.material import Input, Material, weights_of
+from zhcorpus.tokenizer.training.memory import share_that_fits
+from zhcorpus.tokenizer.training.wordpiece import train_wordpiece
+
+
+def train(
+    inputs: Sequence[str | Path],
+    *,
+    out: str | Path,
+    settings: TrainSettings | None = None,
+    progress: Progress = unobserved,
+) -> dict[str, Any]:
+    """Train on releases or files. Return the number of `entries`, and the `train_share` of the text that was used."""
+    settings, paths = settings or TrainSettings(), texts.as_paths(inputs)
+    check_destination(Path(out))
+    weighted = zip(paths, weights_of(paths, settings), strict=True)
+    sources = [Input(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted]
+    saved, facts = train_inputs(sources, settings, progress)
+    if not facts["input_bytes"]:
+        raise ZhcorpusError(f"There is no text to train on in {', '.join(map(str, paths))}.")
+    saved.save(Path(out))
+    return facts
+
+
+def saved_options(settings: TrainSettings) -> dict[str, Any]:
+    """Also checks all that can be checked without the text."""
+    if settings.model == "bpe":
+        check_special_tokens(settings)
+    options: dict[str, Any] = {}
+    if settings.model == "wordpiece":
+        options["model_input_names"] = ["input_ids", "token_type_ids", "attention_mask"]
+    if settings.chat_template:
+        options["chat_template"] = _chat_template(settings.chat_template)
+    return options
+
+
+def _chat_template(path: Path) -> str:
+    try:
+        template = path.read_text("utf-8-sig")
+        list(jinja2.Environment().lex(template))
+    except (UnicodeError, jinja2.TemplateSyntaxError) as error:
+        raise ZhcorpusError(f"{path} is not a Jinja template in UTF-8 ({error}).") from error
+    if not template.strip():
+        raise ZhcorpusError(f"The chat template {path} is empty.")
+    return template
+
+
+def train_inputs(inputs: Sequence[Input], settings: TrainSettings, progress: Progress) -> tuple[Saved, dict[str, Any]]:
+    options = saved_options(settings)
+    material = Material(inputs, settings.special_tokens, progress)
+    share = share_that_fits(material, settings)
+    tokenizer = (train_bpe if settings.model == "bpe" else train_wordpiece)(material, share, settings, progress)
+    tokenizer.add_special_tokens(settings.special_tokens)
+    facts = {
+        "entries": tokenizer.get_vocab_size(),
+        "entries_wanted": settings.vocab_size,
+        "train_share": share,
+        "input_bytes": sum(size for _, size in material.sizes),
+    }
+    return Saved(tokenizer, settings.roles, options), facts

@@ -1,0 +1,1 @@
+"""The second stage: expanded wikitext becomes a `Document`."""

@@ -1,0 +1,1 @@
+"""What the templates in our tables show, for those that need code."""

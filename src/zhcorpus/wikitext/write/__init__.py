@@ -1,0 +1,1 @@
+"""The last stage: a `Document` becomes text."""
