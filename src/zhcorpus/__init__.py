@@ -11,9 +11,10 @@ __all__ = ["ZhcorpusError", "clean", "convert"]
 
 def clean(wikitext: str, *, title: str = "", variant: str = "zh-cn") -> str:
     """Return the prose that a reader of the page sees, in the script of `variant`."""
-    from zhcorpus.wikitext.article import Article
+    from zhcorpus.wikitext.cleaner import clean_page
+    from zhcorpus.wikitext.write.text import write_text
 
-    return Article(wikitext, title=title, variant=variant).text
+    return write_text(clean_page(wikitext, title=title, variant=variant))
 
 
 def convert(text: str, variant: str = "zh-cn") -> str:

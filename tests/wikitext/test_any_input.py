@@ -5,9 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zhcorpus import ZhcorpusError, clean
-from zhcorpus.wikitext import functions, marks
-from zhcorpus.wikitext.article import MAX_CHARACTERS, Article
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.cleaner import MAX_CHARACTERS, clean_page
 from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.expand import functions
+from zhcorpus.wikitext.write.text import write_text
 
 BRACKETS = "{{ }} {{{ }}} [[ ]] [ ] { } -{ }- {| |} | = == '' ''' ; : * # （ ） ( ) 《 》 ， 。 ： 、".split()
 TAGS = [
@@ -54,8 +56,8 @@ PIECES = st.sampled_from([*BRACKETS, *TAGS, *WORDS, "\n", "\n\n", " "]) | CALLS 
 @settings(max_examples=1500)
 @given(st.lists(PIECES, max_size=25).map("".join), st.sampled_from(["zh-cn", "zh-tw", "zh-hans", "none", "s2twp"]))
 def test_no_input_raises_or_leaks_a_mark(wikitext, variant):
-    article = Article(wikitext, title="甲 (乙)", variant=variant)
-    assert not set(article.text + article.title + "".join(article.categories)) & set(marks.ALL)
+    article = clean_page(wikitext, title="甲 (乙)", variant=variant)
+    assert not set(write_text(article) + article.title + "".join(article.categories)) & set(marks.ALL)
 
 
 @settings(max_examples=300)

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from zhcorpus import clean
-from zhcorpus.wikitext.article import Article
+from zhcorpus.wikitext.cleaner import clean_page
+from zhcorpus.wikitext.write.text import write_text
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text("utf-8").splitlines()]
 MORE = {
@@ -118,24 +119,24 @@ def test_each_variant_takes_its_side_as_mediawiki_does(variant, expected):
     ],
 )
 def test_title_is_converted_by_the_pages_rules(wikitext, expected):
-    assert Article(wikitext, title="洛汶車站").title == expected
+    assert clean_page(wikitext, title="洛汶車站").title == expected
 
 
 def test_subject_outlives_its_clause_and_the_loss_is_counted():
-    article = Article(
+    article = clean_page(
         "{{PAGENAMEBASE}}面積{{wikidata|P2046}}，位於河谷。\n== 參見 ==\n{{wikidata}}", title="奧維爾 (市鎮)"
     )
-    assert article.text == "奥维尔位于河谷。"
+    assert write_text(article) == "奥维尔位于河谷。"
     assert (article.losses.uses, article.losses.characters) == ({"Wikidata": 1}, {"Wikidata": 5})
 
 
 def test_ages_come_from_the_revision():
-    article = Article("{{bda|1990|6|8}}，{{CURRENTYEAR}}年", date=datetime.date(2020, 6, 7))
-    assert article.text == "1990年6月8日（29岁），2020年"
+    article = clean_page("{{bda|1990|6|8}}，{{CURRENTYEAR}}年", date=datetime.date(2020, 6, 7))
+    assert write_text(article) == "1990年6月8日（29岁），2020年"
 
 
 def test_categories_are_converted_and_distinct():
-    assert Article("[[分類:嵐州_河流|W]][[category:岚州 河流]][[Category:{{PAGENAME}}]]", title="書").categories == [
+    assert clean_page("[[分類:嵐州_河流|W]][[category:岚州 河流]][[Category:{{PAGENAME}}]]", title="書").categories == [
         "岚州 河流",
         "书",
     ]
@@ -145,7 +146,7 @@ def test_categories_are_converted_and_distinct():
     ("wikitext", "title"), [("{{消歧義}}", ""), ("{{Hndis}}", ""), ("__DISAMBIG__", ""), ("", "甲 (消歧义)")]
 )
 def test_disambiguation_is_recognised(wikitext, title):
-    assert Article(wikitext, title=title).is_disambiguation
+    assert clean_page(wikitext, title=title).is_disambiguation
 
 
 def test_real_articles_have_no_holes(shared):

@@ -1,7 +1,8 @@
 import pytest
 
-from zhcorpus.wikitext.article import Article
-from zhcorpus.wikitext.library import Library, write_library
+from zhcorpus.wikitext.cleaner import clean_page
+from zhcorpus.wikitext.expand.library import Library, write_library
+from zhcorpus.wikitext.write.text import write_text
 
 RULE = "zh-cn:罗温; zh-tw:洛汶;"
 TEMPLATES = {
@@ -61,29 +62,29 @@ def library(tmp_path_factory):
     ],
 )
 def test_the_dumps_templates_fill_in_what_the_tables_lack(library, wikitext, expected):
-    article = Article(wikitext, library=library)
-    assert (article.text, article.categories) == (expected, [])
+    article = clean_page(wikitext, library=library)
+    assert (write_text(article), article.categories) == (expected, [])
 
 
 def test_a_hole_is_counted_under_the_name_in_the_article(library):
-    assert Article("人口為{{lua}}人。", library=library).losses.uses == {"Lua": 1}
+    assert clean_page("人口為{{lua}}人。", library=library).losses.uses == {"Lua": 1}
 
 
 def test_a_redirect_can_mark_a_disambiguation_page(library):
-    assert Article("甲\n{{dis}}", library=library).is_disambiguation
+    assert clean_page("甲\n{{dis}}", library=library).is_disambiguation
 
 
 @pytest.mark.parametrize("name", [*MODULES, *TEMPLATE_GROUPS, "moved", "ITEM"])
 def test_every_spelling_of_a_group_is_read(library, name):
-    assert Article(f"{{{{NoteTA|G1={name}}}}}洛汶港", library=library).text == "罗温港"
+    assert write_text(clean_page(f"{{{{NoteTA|G1={name}}}}}洛汶港", library=library)) == "罗温港"
 
 
 def test_the_pages_own_rule_wins_and_never_reaches_the_next_page(library):
-    assert Article("{{NoteTA|G1=item|1=zh-cn:乐文;zh-tw:洛汶}}洛汶", library=library).text == "乐文"
-    assert Article("{{NoteTA|G1=item}}洛汶", library=library).text == "罗温"
-    assert Article("洛汶", library=library).text == "洛汶"
+    assert write_text(clean_page("{{NoteTA|G1=item|1=zh-cn:乐文;zh-tw:洛汶}}洛汶", library=library)) == "乐文"
+    assert write_text(clean_page("{{NoteTA|G1=item}}洛汶", library=library)) == "罗温"
+    assert write_text(clean_page("洛汶", library=library)) == "洛汶"
 
 
 def test_a_group_is_compiled_once_and_a_missing_one_is_named(library):
     assert library.group("item", "zh-cn") is library.group("item", "zh-cn")
-    assert Article("{{NoteTA|G1=item|G2=無}}", library=library).missing_groups == ["無"]
+    assert clean_page("{{NoteTA|G1=item|G2=無}}", library=library).losses.missing_groups == ["無"]

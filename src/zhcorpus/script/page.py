@@ -1,31 +1,23 @@
-"""Converting one page: its `-{ }-` markup, its own rules, the shared groups that it names, and the script."""
+"""Converting one page: by its own rules, by the shared groups that it names, and then by script."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from zhcorpus.script.converters import converter
+from zhcorpus.script.markup import RuleChange, rule_change
 from zhcorpus.script.opencc import find_all
-from zhcorpus.script.rules import REGIONS, Rule, parse_rule
-from zhcorpus.script.variants import CONFIGURATIONS, WIKI_VARIANTS, variant_name
+from zhcorpus.script.rules import parse_rule
 
-_MAX_NESTING = 10  # MediaWiki's limit
-_MAX_SOURCE = 100  # characters that one rule may replace; it bounds the matches at any place in the text
-# These stand in the text for finished pieces, which nothing may convert. The text itself must not hold them.
-_SLOT, _REPLACED = "\x01", "\x02"
-_FLAT_MARKUP = re.compile(r"-\{([^{}]*)\}-")
-_BRACKETS = re.compile(r"(-\{|\}-)")
-_FLAGS = re.compile(r"([A-Za-z; -]{0,60})\|")
-_MISSING_DASH = re.compile(r"(-\{(?:[A-Z]\|)?\s*zh[^{}\n]*)\}(?!-)")
+# A rule may replace this many characters. The limit bounds the matches at any one place in the text.
+_MAX_SOURCE = 100
+# These configurations replace words, such as 網際網路 by 互联网. All others keep the length of a text.
+_CHANGES_LENGTH = ("s2twp", "tw2sp")
 
-
-def shield(text: str) -> str:
-    """Markup that keeps `text` from being converted."""
-    return text if text.isascii() else f"-{{R|{text}}}-"
+Replacement = tuple[int, int, str]  # The start and end of a rule's match, and what takes its place.
 
 
 class Group:
@@ -41,141 +33,99 @@ class PageConverter:
     """Holds one page's rules, so that they never reach the next."""
 
     def __init__(self, variant: str, groups: Sequence[Group] = (), rules: Iterable[str] = ()) -> None:
-        variant = variant_name(variant)
+        self._variant = variant
         self._script = converter(variant)
-        self._follows_rules = variant in WIKI_VARIANTS
-        self._side = variant if self._follows_rules else CONFIGURATIONS.get(variant, "zh")
-        self._groups = groups if self._follows_rules else ()
-        self._changes: dict[str, list[tuple[int, str | None]]] = {}  # source: (from where on, target) in order
-        self._title: str | None = None
-        for rule in filter(None, map(parse_rule, rules)):
-            self._change(rule, 0)
+        self._groups = groups
+        # For each source, the offsets from which a target is in force, in order. None stands for a removal.
+        self._targets: dict[str, list[tuple[int, str | None]]] = {}
+        for text in rules:
+            change = rule_change(parse_rule(text), variant)
+            if change:
+                self._apply(change, 0)
 
-    def text(self, text: str) -> str:
-        parts = _FLAT_MARKUP.split(text)
-        plain = _SLOT.join(parts[::2])
-        if "{" in plain or "}" in plain:
-            parts = self._outermost(text)
-            plain = _SLOT.join(parts[::2])
-        if len(parts) == 1:
-            return self._convert(plain)
-        starts = accumulate(len(part) + 1 for part in parts[::2])
-        parts[1::2] = map(self._markup, parts[1::2], starts)
-        parts[::2] = self._convert(plain).split(_SLOT)
-        return "".join(parts)
+    def convert(self, lines: list[list[str]], changes: Iterable[tuple[int, RuleChange]] = ()) -> list[str]:
+        """Convert the pieces of these lines, and return them in one list. No word is read across two pieces.
 
-    def title(self, title: str, rule: str = "") -> str:
-        """Call after `text`, which may hold a title rule."""
-        self._set_title(rule)
-        return self._title or self._convert(title, offset=1 << 62)
+        Each change comes with the number of the first piece that it holds for.
+        """
+        if self._variant in _CHANGES_LENGTH:
+            return [self._script(piece) for line in lines for piece in line]
 
-    def _outermost(self, text: str) -> list[str]:
-        """Text and the insides of `-{ }-`, alternately, where markup is nested or left open."""
-        tokens = _BRACKETS.split(_MISSING_DASH.sub(r"\1}-", text))
-        paired = _paired(tokens)
-        parts: list[str] = []
-        levels = [[tokens[0]]]
-        for i in range(1, len(tokens), 2):
-            if i not in paired:
-                if tokens[i] == "}-" and "{" in tokens[i - 1][-40:]:  # ordinary braces before a minus sign
-                    levels[-1].append("}-")
-            elif tokens[i] == "-{":
-                levels.append([])
-            elif len(levels) > 2:
-                inner = self._markup("".join(levels.pop()), 0)
-                levels[-1].append(inner)
-            else:
-                parts += map("".join, levels)
-                levels = [[]]
-            levels[-1].append(tokens[i + 1])
-        return [*parts, "".join(levels[0])]
+        # One call for the whole page is far quicker than one for each piece.
+        text = "\n".join(map(" ".join, lines))
+        starts = list(accumulate([len(piece) + 1 for line in lines for piece in line], initial=0))
+        for number, change in changes:
+            self._apply(change, starts[number])
+        by_piece = {}
+        if self._groups or self._targets:
+            by_piece = self._replacements(text, starts)
+        if by_piece:
+            text = _blanked(text, chain.from_iterable(by_piece.values()))
+        converted = self._script(text)
+        pieces = [converted[start : end - 1] for start, end in pairwise(starts)]
+        for number, replacements in by_piece.items():
+            pieces[number] = _spliced(converted, starts[number], starts[number + 1] - 1, replacements)
+        return pieces
 
-    def _markup(self, body: str, at: int) -> str:
-        if body.startswith("R|"):
-            return body[2:]
-        if body.startswith("H|") and (rule := parse_rule(body[2:])):
-            self._change(rule, at)
-            return ""
-        flags: set[str] = set()
-        if marked := _FLAGS.match(body):
-            flags, body = set(marked[1].replace(" ", "").split(";")), body[marked.end() :]
-        if "R" in flags:
-            return body
-        if "N" in flags:
-            return REGIONS.get(body.strip(), "")
-        if "T" in flags:
-            self._set_title(body)
-        if flags & REGIONS.keys():  # the script alone, without any rule
-            return self._script(body)
-        rule = parse_rule(body)
-        if rule and flags & {"A", "H", "-"}:
-            self._change(rule, at, remove="-" in flags)
-        if rule and "D" in flags:
-            return rule.description()
-        if flags & {"H", "T", "-"}:
-            return ""
-        # Where MediaWiki prints an error for want of a side, we convert the author's first one.
-        return (rule.shown(self._side) or self._script(rule.original())) if rule else body
+    def _apply(self, change: RuleChange, offset: int) -> None:
+        for source, target in change.targets.items():
+            if len(source) <= _MAX_SOURCE:
+                self._targets.setdefault(source, []).append((offset, target))
 
-    def _set_title(self, text: str) -> None:
-        if self._follows_rules and text.strip():
-            rule = parse_rule(text)
-            self._title = rule.shown(self._side) if rule else text.strip()
+    def _replacements(self, text: str, starts: list[int]) -> dict[int, list[Replacement]]:
+        """What the rules replace in each piece. The leftmost match wins, and of those the longest."""
+        by_piece: dict[int, list[Replacement]] = {}
+        done = 0
+        for (start, negative_end), target in sorted(self._matches(text).items()):
+            if start < done or target is None:
+                continue
+            end = -negative_end
+            number = bisect_right(starts, start) - 1
+            if end < starts[number + 1]:
+                by_piece.setdefault(number, []).append((start, end, target))
+                done = end
+        return by_piece
 
-    def _change(self, rule: Rule, at: int, remove: bool = False) -> None:
-        if self._follows_rules:
-            for source, target in rule.replacements(self._side).items():
-                if len(source) <= _MAX_SOURCE:
-                    self._changes.setdefault(source, []).append((at, None if remove else target))
-
-    def _convert(self, text: str, offset: int = 0) -> str:
-        matches = self._matches(text, offset)
-        if not matches:
-            return self._script(text)
-        between, targets, done = [], [], 0
-        for (start, negative_end), target in sorted(matches.items()):  # leftmost, then longest
-            if start >= done and target is not None:
-                between.append(text[done:start])
-                targets.append(target)
-                done = -negative_end
-        pieces = self._script(_REPLACED.join([*between, text[done:]])).split(_REPLACED)
-        return "".join(piece + target for piece, target in zip(pieces, [*targets, ""], strict=True))
-
-    def _matches(self, text: str, offset: int) -> dict[tuple[int, int], str | None]:
-        """The target of every rule that fits, by (start, -end). Later groups win, and the page's own rules."""
+    def _matches(self, text: str) -> dict[tuple[int, int], str | None]:
+        """The target of every rule that fits, by (start, -end). A later group wins, and the page's rules win last."""
         found: dict[tuple[int, int], str | None] = {}
         for group in self._groups:
             for i, start, end in find_all(group.search, text):
                 found[start, -end] = group.targets[i]
-        for source, start in _occurrences(list(self._changes), text):
-            changes = self._changes[source]
-            if in_force := bisect_right(changes, offset + start, key=itemgetter(0)):
-                found[start, -start - len(source)] = changes[in_force - 1][1]
+        for source, start in _occurrences(list(self._targets), text):
+            targets = self._targets[source]
+            in_force = bisect_right(targets, start, key=itemgetter(0))
+            if in_force:
+                found[start, -start - len(source)] = targets[in_force - 1][1]
         return found
 
 
-def _occurrences(sources: list[str], text: str) -> Iterable[tuple[str, int]]:
-    if len(sources) < 32 or len(text) < 2000:  # building a search costs more than looking for a few words
-        sources = [source for source in sources if source in text]
-    if not sources:
-        return ()
-    search = AhoCorasick(sources, implementation=Implementation.NoncontiguousNFA)  # the quickest to build
-    return ((sources[i], start) for i, start, _ in find_all(search, text))
+def _occurrences(sources: list[str], text: str) -> Iterator[tuple[str, int]]:
+    if len(sources) > 32 and len(text) > 2000:
+        search = AhoCorasick(sources, implementation=Implementation.NoncontiguousNFA)  # This is the quickest to build.
+        for i, start, _ in find_all(search, text):
+            yield sources[i], start
+        return
+    for source in sources:  # Building a search costs more than looking for a few words.
+        start = text.find(source)
+        while start >= 0:
+            yield source, start
+            start = text.find(source, start + 1)
 
 
-def _paired(tokens: list[str]) -> set[int]:
-    """The brackets, at the odd places of `tokens`, that have a partner."""
-    paired: set[int] = set()
-    opened: list[int] = []
-    for i in range(1, len(tokens), 2):
-        if tokens[i] == "-{":
-            opened.append(i)
-        elif opened:
-            paired.update((opened.pop(), i))
-    depth = 0
-    for i in sorted(paired):
-        depth += tokens[i] == "-{"
-        if depth > _MAX_NESTING:
-            paired.remove(i)
-        depth -= tokens[i] == "}-"
-    return paired
+def _blanked(text: str, replacements: Iterable[Replacement]) -> str:
+    """The text with spaces where rules apply, so that no phrase of the script's dictionary reaches into them."""
+    parts = []
+    done = 0
+    for start, end, _ in replacements:
+        parts += text[done:start], " " * (end - start)
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _spliced(text: str, start: int, end: int, replacements: list[Replacement]) -> str:
+    parts = []
+    for match_start, match_end, target in replacements:
+        parts += text[start:match_start], target
+        start = match_end
+    return "".join(parts) + text[start:end]

@@ -1,5 +1,6 @@
 """One of the wiki's conversion rules, such as `zh-cn:罗温; zh-tw:洛汶`, and what it means to each variant."""
 
+import re
 from dataclasses import dataclass
 
 # Where a rule has no side for a variant, it takes the first of these. Both tables follow MediaWiki's behaviour.
@@ -23,6 +24,9 @@ REGIONS = {
     "zh-sg": "新加坡",
     "zh-my": "大马",
 }
+# A semicolon ends a side only where another side follows. Any other is part of the text.
+_NEXT_SIDE = re.compile(rf";(?=(?:[^;]*?=>)?\s*(?i:{'|'.join(REGIONS)})\s*:)")
+_SPACE_OR_SEMICOLON = " \t\n\xa0\u3000;"
 
 
 @dataclass(slots=True)
@@ -31,7 +35,9 @@ class Rule:
     one_way: list[tuple[str, str, str]]  # variant, source, target
 
     def side(self, variant: str) -> str | None:
-        for code in (variant, *FALLBACKS[variant]):
+        if variant in self.sides:
+            return self.sides[variant]
+        for code in FALLBACKS[variant]:
             if code in self.sides:
                 return self.sides[code]
         return None
@@ -44,9 +50,14 @@ class Rule:
         return self.sides.get("zh") or next(iter(self.sides.values()), "") or self.one_way[0][1]
 
     def replacements(self, variant: str) -> dict[str, str]:
-        target = None if variant in _SCRIPT_ONLY else self.side(variant)
-        found = dict.fromkeys(self.sides.values(), target) if target else {}
-        return found | {source: target for code, source, target in self.one_way if code == variant}
+        found = {}
+        own_side = self.side(variant)
+        if own_side and variant not in _SCRIPT_ONLY:
+            found = dict.fromkeys(self.sides.values(), own_side)
+        for code, source, target in self.one_way:
+            if code == variant:
+                found[source] = target
+        return found
 
     def description(self) -> str:
         both_ways = "".join(f"{REGIONS[code]}：{text}；" for code, text in self.sides.items())
@@ -57,29 +68,23 @@ def parse_rule(text: str) -> Rule | None:
     """None if `text` names no variant, and so is plain text."""
     if ":" not in text:
         return None
-    parts: list[tuple[str, str, list[str]]] = []
-    for part in text.split(";"):
-        head, colon, target = part.partition(":")
-        if "=>" in target:  # the source has a colon of its own
-            source, _, side = part.partition("=>")
-            code, colon, target = side.partition(":")
-        else:
-            source, _, code = head.rpartition("=>")
-        code = code.strip().lower()
-        if colon and code in REGIONS:
-            parts.append((source.strip(), code, [target]))
-        elif not parts:
-            return None
-        elif part.strip():  # a semicolon inside a side
-            parts[-1][2].append(part)
     rule = Rule({}, [])
-    for source, code, pieces in parts:
-        target = ";".join(pieces).strip()
+    for part in _NEXT_SIDE.split(text):
+        source = ""
+        if "=>" in part:
+            source, _, part = part.partition("=>")
+        code, colon, target = part.partition(":")
+        code = code.strip().lower()
+        if not colon or code not in REGIONS:
+            return None
+        source, target = source.strip(), target.strip(_SPACE_OR_SEMICOLON)
         if source:
             rule.one_way.append((code, source, target))
         elif target:
             rule.sides[code] = target
-    return rule if rule.sides or rule.one_way else None
+    if rule.sides or rule.one_way:
+        return rule
+    return None
 
 
 def replacements(rules: list[str], variant: str) -> dict[str, str]:

@@ -26,3 +26,10 @@ def variant_name(spelling: str) -> str:
     if name not in VARIANTS:
         raise ZhcorpusError(f"Unknown variant {spelling!r}: choose one of {', '.join(VARIANTS)}.")
     return name
+
+
+def side_of(variant: str) -> str:
+    """The side that `variant` takes where a page offers a choice, as in `-{zh-cn:甲;zh-tw:乙}-`."""
+    if variant in WIKI_VARIANTS:
+        return variant
+    return CONFIGURATIONS.get(variant, "zh")

@@ -3,25 +3,12 @@
 import datetime
 import re
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
+from zhcorpus.script.markup import RuleChange
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.document import Evidence, Unknown
 
 _VERBATIM = re.compile(f"{marks.VERBATIM}(.)", re.S)
-
-
-class Doubt(Enum):
-    """How likely a dropped template is to have shown words of its sentence."""
-
-    CERTAIN = auto()
-    HAS_ARGUMENTS = auto()
-    BARE = auto()
-
-
-@dataclass(frozen=True)
-class Hole:
-    template: str
-    doubt: Doubt
 
 
 @dataclass(slots=True)
@@ -33,12 +20,15 @@ class Page:
     groups: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     title_rule: str = ""
-    holes: list[Hole] = field(default_factory=list)
-    _hole_marks: dict[Hole, str] = field(default_factory=dict)
-    _verbatim: dict[str, int] = field(default_factory=dict)
+    title_in_text: str = ""
+    holes: list[Unknown] = field(default_factory=list)
+    changes: list[RuleChange] = field(default_factory=list)
+    new_targets: dict[str, str | None] = field(default_factory=dict)  # These have no mark in the text yet.
+    verbatim: list[str] = field(default_factory=list)
+    _hole_marks: dict[Unknown, str] = field(default_factory=dict)
 
-    def hole(self, template: str, doubt: Doubt = Doubt.CERTAIN) -> str:
-        hole = Hole(template, doubt)
+    def hole(self, template: str, evidence: Evidence = Evidence.SHOWS_WORDS) -> str:
+        hole = Unknown(template, evidence)
         if hole not in self._hole_marks:
             self._hole_marks[hole] = marks.indexed(marks.HOLE, len(self.holes))
             self.holes.append(hole)
@@ -46,10 +36,10 @@ class Page:
 
     def keep(self, text: str) -> str:
         """A mark that `restore` turns back into `text`."""
-        return marks.indexed(marks.VERBATIM, self._verbatim.setdefault(text, len(self._verbatim)))
+        self.verbatim.append(text)
+        return marks.indexed(marks.VERBATIM, len(self.verbatim) - 1)
 
     def restore(self, text: str) -> str:
         if marks.VERBATIM not in text:
             return text
-        kept = list(self._verbatim)
-        return _VERBATIM.sub(lambda mark: kept[marks.index_of(mark[1])], text)
+        return _VERBATIM.sub(lambda mark: self.verbatim[marks.index_of(mark[1])], text)

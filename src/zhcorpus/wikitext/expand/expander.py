@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.brackets import NEEDS_SCAN, split_calls
-from zhcorpus.wikitext.call import Call, Renderer
-from zhcorpus.wikitext.extensions import strip_extensions
-from zhcorpus.wikitext.functions import Arguments, Function, parser_function
-from zhcorpus.wikitext.library import Library
-from zhcorpus.wikitext.links import hidden_link, shown_target
-from zhcorpus.wikitext.page import Doubt, Page
-from zhcorpus.wikitext.templates import block, known_renderer, page_name, silent
+from zhcorpus.wikitext.document import Evidence
+from zhcorpus.wikitext.expand.brackets import NEEDS_SCAN, split_calls
+from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.expand.functions import Arguments, Function, parser_function
+from zhcorpus.wikitext.expand.library import Library
+from zhcorpus.wikitext.expand.links import hidden_link, shown_target
+from zhcorpus.wikitext.expand.tags import strip_extensions
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.renderers.registry import block, known_renderer, page_name, silent
 
 MAX_DEPTH = 24  # calls within calls; prose seldom passes 6
 MAX_RESULT = 5_000  # characters that one of the dump's templates may add to a sentence
@@ -55,7 +56,11 @@ class Expander:
     def article(self, text: str) -> str:
         parts = split_calls(text)
         for i in range(1, len(parts), 2):
-            fixed = None if parts[i][:1] == marks.LINK else _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
+            if parts[i][:1] == marks.LINK:
+                target, _, label = parts[i].partition(marks.PIPE)
+                parts[i] = self._link(target[1:], label, None, 1)
+                continue
+            fixed = _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
             parts[i] = self._call(parts[i], None, 1, parts, i) if fixed is None else fixed
         return "".join(parts)
 
@@ -125,14 +130,14 @@ class Expander:
                 return renderer(call)
         if alone:
             return marks.GAP
-        doubt = Doubt.HAS_ARGUMENTS if "1" in call.raw else Doubt.BARE
+        evidence = Evidence.HAS_ARGUMENTS if "1" in call.raw else Evidence.NAME_ONLY
         if source is None or self._budget < len(source):
-            return self._page.hole(call.name, doubt)
+            return self._page.hole(call.name, evidence)
         self._budget -= len(source) + 100
         shown = self._text(call, depth, strip_extensions(source, self._page))
         if _BLOCK.search(shown):
             return marks.GAP
         inner = [self._page.holes[marks.index_of(index)] for index in marks.A_HOLE.findall(shown)]
-        if len(shown) > MAX_RESULT or any(hole.doubt is Doubt.CERTAIN for hole in inner):
+        if len(shown) > MAX_RESULT or any(hole.evidence is Evidence.SHOWS_WORDS for hole in inner):
             return self._page.hole(call.name)
-        return self._page.hole(call.name, doubt) if inner else shown.strip("\n")
+        return self._page.hole(call.name, evidence) if inner else shown.strip("\n")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from zhcorpus.script.page import Group
 from zhcorpus.script.rules import replacements
-from zhcorpus.wikitext.groups import group_name, parse_group
-from zhcorpus.wikitext.templates import page_name
+from zhcorpus.wikitext.expand.groups import group_name, parse_group
+from zhcorpus.wikitext.renderers.registry import page_name
 
 MAX_SOURCE = 20_000  # characters; a longer template is no plain text
 _MAX_HOPS = 5

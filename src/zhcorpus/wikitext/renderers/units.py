@@ -4,9 +4,9 @@ import math
 import re
 from dataclasses import dataclass
 
-from zhcorpus.wikitext.arithmetic import rounded
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows, table
+from zhcorpus.wikitext.expand.arithmetic import rounded
+from zhcorpus.wikitext.expand.call import Call, Renderer
 
 _NUMBER = re.compile(r"[-−+]?(?:[0-9][0-9,]{0,24}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})")
 _PRECISION = re.compile(r"-?[0-9]")

@@ -3,7 +3,7 @@
 import datetime
 import re
 
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.expand.call import Call, Renderer
 
 _DATE = re.compile(r"([0-9]{4})[-/年.]\s*([0-9]{1,2})(?:[-/月.]\s*([0-9]{1,2}))?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

@@ -1,8 +1,8 @@
 """Templates that give a name in another language, or its sound."""
 
-from zhcorpus.script.page import shield
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows, table
+from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.marks import shield
 
 _CONVERTED = ("zh", "gan", "zh-yue")  # {{lang}} shields the text of every other code
 _NO = ("no", "n", "off", "none", "0")

@@ -2,10 +2,10 @@
 
 import re
 
-from zhcorpus.wikitext.arithmetic import evaluate, rounded
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.functions import group_digits
+from zhcorpus.wikitext.expand.arithmetic import evaluate, rounded
+from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.expand.functions import group_digits
 
 _CHARGE = re.compile(r"[0-9]*[-+−]")
 _TERM = re.compile(r"[\w.′]+")

@@ -2,9 +2,9 @@
 
 import re
 
-from zhcorpus.script.page import shield
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.marks import shield
 
 _PARTS = re.compile(r"(⟨[^⟩]*⟩|«[^»]*»|\{[^{}]+\})")
 

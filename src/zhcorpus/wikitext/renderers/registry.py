@@ -6,10 +6,11 @@ from fnmatch import translate
 from functools import cache, lru_cache
 
 from zhcorpus.script.mixed import to_simplified
-from zhcorpus.wikitext import dates, languages, marks, places, science, units
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.patterns import compile_pattern
+from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.renderers import dates, languages, places, science, units
+from zhcorpus.wikitext.renderers.patterns import compile_pattern
 
 _PREFIX = re.compile(r"(?i)^\s*(?:(?:(?:safe)?subst|msg|template|t|模板|[样樣]板)\s*:\s*)+")
 _LIST_ITEM = re.compile(r"\s*\n[*#]+\s*")

@@ -13,18 +13,18 @@ from zhcorpus.wikitext import marks
 Roles = NDArray[np.uint8]
 
 # What each resulting line starts with. A GAP has no text after it, and a heading keeps its `=` signs.
-HEADING, ITEM, TERM, PARAGRAPH = "H", "I", "T", "P"
+HEADING, ITEM, PARAGRAPH = "H", "I", "P"
 
-_HEADING, _ITEM, _TERM, _PARAGRAPH = map(ord, (HEADING, ITEM, TERM, PARAGRAPH))
+_HEADING, _ITEM, _PARAGRAPH = map(ord, (HEADING, ITEM, PARAGRAPH))
 _GAP, _IMAGE, _BREAK = map(ord, (marks.GAP, marks.IMAGE, marks.BREAK))
-_NEWLINE, _SPACE, _EQUALS, _SEMICOLON, _OPEN = map(ord, "\n =;(")
+_NEWLINE, _SPACE, _EQUALS, _OPEN = map(ord, "\n =(")
 _WIDE_OPEN, _WIDE_CLOSE = map(ord, "（）")
 
 # Each character's roles, as bits. All that lies beyond the table is a word.
 _WORD, _BLANK, _MARKER, _TABLE, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER = (1 << bit for bit in range(8))
 _ROLES = np.array([chr(code).isalnum() for code in range(0x10000)], np.uint8)
 for _characters, _role in (
-    (marks.VERBATIM + marks.HOLE, _WORD),
+    (marks.VERBATIM + marks.HOLE + marks.CHANGE, _WORD),
     (" \u3000" + marks.GAP + marks.IMAGE + marks.BREAK, _BLANK),
     ("*#:;", _MARKER),
     ("|!", _TABLE),
@@ -104,9 +104,6 @@ def _kind(text: Codes, roles: Roles, first: int, end: int) -> int:
         return _HEADING
     if _role_of(roles, text[first]) & _TABLE or _find(text, roles, first, end, _WORD, True) == end:
         return _GAP
-    for c in text[first : _find(text, roles, first, end, _MARKER, False)]:
-        if c == _SEMICOLON:
-            return _TERM
     return _ITEM if _role_of(roles, text[first]) & _MARKER else _PARAGRAPH
 
 
@@ -125,9 +122,16 @@ def _tidy(text: Codes, roles: Roles) -> Codes:
             # A line end in the source is no break to the reader. Only the words of an alphabet need a space for it.
             pending = _BREAK if text[i - 2] == _BREAK else _SPACE if max(out[n - 1], text[first]) < 0x2E80 else 0
             n = _copy(text, roles, i, end, out, start, n, pending)
-        elif kind:
+        elif kind and not kind == previous == _GAP:
             out[n], out[n + 1] = _NEWLINE, kind
-            start = n = n + 2
+            n += 2
+            if kind == _ITEM:
+                for c in text[first : _find(text, roles, first, end, _MARKER, False)]:
+                    out[n] = c
+                    n += 1
+                out[n] = _SPACE
+                n += 1
+            start = n
             if kind != _GAP:
                 first = _find(text, roles, first, end, _MARKER | _BLANK, False)
                 n = _copy(text, roles, first, end, out, start, n, 0)

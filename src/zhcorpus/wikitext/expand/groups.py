@@ -4,11 +4,11 @@ import re
 
 from zhcorpus.script.rules import parse_rule
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.brackets import split_calls
-from zhcorpus.wikitext.call import Call
-from zhcorpus.wikitext.extensions import strip_extensions
+from zhcorpus.wikitext.expand.brackets import split_calls
+from zhcorpus.wikitext.expand.call import Call
+from zhcorpus.wikitext.expand.tags import strip_extensions
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.templates import page_name
+from zhcorpus.wikitext.renderers.registry import page_name
 
 _GROUP = re.compile(r"(?:(?:Module|Template|模[块塊组組板]|[样樣]板)\s*:\s*)?CGroup/(.+)", re.I)
 _NOT_GROUPS = re.compile(r"(?:.*/)?(?:core|doc|list|preload|sandbox|editintro)", re.I)

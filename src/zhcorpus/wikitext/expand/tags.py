@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from zhcorpus.script.page import shield
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.html import decode_entities
+from zhcorpus.wikitext.marks import shield
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.html import decode_entities
 
 _MARKUP = re.compile(r"\[\[[^\[\]]+\]\]|\{\{[^{}]+\}\}|''[^'\s,)]|-\{|<[a-z][^<>]*>")
 _INLINE = re.compile(r"\binline\b|enclose\W+none")

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.arithmetic import evaluate
-from zhcorpus.wikitext.dates import parse_date
-from zhcorpus.wikitext.extensions import formula
-from zhcorpus.wikitext.languages import language_name
-from zhcorpus.wikitext.page import Doubt, Page
+from zhcorpus.wikitext.document import Evidence
+from zhcorpus.wikitext.expand.arithmetic import evaluate
+from zhcorpus.wikitext.expand.tags import formula
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.renderers.dates import parse_date
+from zhcorpus.wikitext.renderers.languages import language_name
 
 _NUMBER = re.compile(r"(?<![0-9.])[0-9]{4,}")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
@@ -29,8 +30,8 @@ class Arguments:
     def __getitem__(self, i: int) -> str:
         return self.expand(self.raw[i].replace(marks.EQUALS, "=")).strip() if i < len(self.raw) else ""
 
-    def hole(self, doubt: Doubt = Doubt.CERTAIN) -> str:
-        return self.page.hole(self.name.rstrip(":"), doubt)
+    def hole(self, evidence: Evidence = Evidence.SHOWS_WORDS) -> str:
+        return self.page.hole(self.name.rstrip(":"), evidence)
 
 
 Function = Callable[[Arguments], str]
@@ -53,7 +54,7 @@ def _same(a: str, b: str) -> bool:
 
 def _ifeq(arguments: Arguments) -> str:
     a, b = arguments[0], arguments[1]
-    return arguments.hole(Doubt.BARE) if marks.HOLE in a + b else arguments[2 if _same(a, b) else 3]
+    return arguments.hole(Evidence.NAME_ONLY) if marks.HOLE in a + b else arguments[2 if _same(a, b) else 3]
 
 
 def _switch(arguments: Arguments) -> str:
@@ -149,7 +150,7 @@ _WITH_COLON: dict[str, Function] = {
     "#timel": _time,
     "#tag": _tag,
     "#language": lambda arguments: language_name(arguments[0]) or arguments.hole(),
-    "#invoke": lambda arguments: arguments.page.hole(f"#invoke:{arguments[0][:80]}", Doubt.HAS_ARGUMENTS),
+    "#invoke": lambda arguments: arguments.page.hole(f"#invoke:{arguments[0][:80]}", Evidence.HAS_ARGUMENTS),
     "formatnum": _formatnum,
     "lc": lambda arguments: arguments[0].lower().replace("-{r|", "-{R|"),
     "uc": lambda arguments: arguments[0].upper(),

@@ -1,0 +1,1 @@
+"""The rules that decide, on the document, what is dropped."""

@@ -1,0 +1,22 @@
+"""Writing a document as plain prose."""
+
+from zhcorpus.wikitext.document import Document, Gap, Paragraph, plain
+
+
+def write_text(document: Document) -> str:
+    """Headings and paragraphs stand a blank line apart. A list follows its paragraph directly, an item a line."""
+    pieces = []
+    for section in document.sections:
+        heading = plain(section.heading)
+        if heading:
+            pieces += "\n\n", heading
+        is_first = True
+        for block in section.blocks:
+            if isinstance(block, Gap):
+                continue
+            if is_first or isinstance(block, Paragraph):
+                pieces += "\n\n", plain(block.text)
+            else:
+                pieces += "\n", plain(block.text)
+            is_first = False
+    return "".join(pieces[1:])
