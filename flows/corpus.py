@@ -5,14 +5,14 @@ from typing import Any
 from prefect import flow
 
 from zhcorpus.dump.fetch.site import NoSuchDump
-from zhcorpus.flows.parameters import as_parameter, run_name
+from zhcorpus.flows.parameters import as_flow_parameter, run_name
 from zhcorpus.release.counts import add_up
 from zhcorpus.release.plan import Plan, releases_of, settings_digest
 from zhcorpus.release.store import Release
-from zhcorpus.release.tokenizing import own_inputs
+from zhcorpus.release.tokenizing import checksums_of_user_files
 from zhcorpus.runtime.workers import Workers
 from zhcorpus.settings import Settings
-from zhcorpus.signatures import flat
+from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.tasks import fetch, schedule
 from zhcorpus.tasks.release import announce, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
@@ -20,11 +20,11 @@ from zhcorpus.tasks.shards import Shards
 
 
 @flow(name="corpus", flow_run_name=run_name, persist_result=False)
-@flat(Settings, as_parameter)
+@expand_settings(Settings, as_flow_parameter)
 def corpus(settings: Settings) -> Any:
     """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
     settings = schedule.for_this_run(settings)
-    carried, training_inputs = own_inputs(settings)
+    carried, training_inputs = checksums_of_user_files(settings)
     series = settings_digest(settings, carried)
     if release := schedule.already_made(settings, series, training_inputs):
         with releases_of(settings, settings.wiki).locked(note):

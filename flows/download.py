@@ -2,16 +2,16 @@
 
 from prefect import flow
 
-from zhcorpus.flows.parameters import as_parameter, run_name
+from zhcorpus.flows.parameters import as_flow_parameter, run_name
 from zhcorpus.release.plan import releases_of
 from zhcorpus.settings import SiteSettings
-from zhcorpus.signatures import flat
+from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.tasks import fetch
 from zhcorpus.tasks.reporting import RunProgress, note
 
 
 @flow(name="download", flow_run_name=run_name, persist_result=False)
-@flat(SiteSettings, as_parameter)
+@expand_settings(SiteSettings, as_flow_parameter)
 def download(settings: SiteSettings) -> list[str]:
     """Download and verify a Wikipedia dump. Returns the paths of its files."""
     source = fetch.find_on_site(settings, settings.date)

@@ -11,7 +11,7 @@ from zhcorpus.settings import Settings
 from zhcorpus.tasks.schedule import for_this_run
 
 
-def as_parameter(name: str, field: FieldInfo) -> object:
+def as_flow_parameter(name: str, field: FieldInfo) -> object:
     return Annotated[(field.annotation, *field.metadata, Field(description=field.description))]
 
 

@@ -38,7 +38,7 @@ _retried = partial(step, retries=len(BACK_OFF), retry_delay_seconds=BACK_OFF, re
 
 
 @contextmanager
-def _patiently() -> Iterator[None]:
+def _honouring_retry_after() -> Iterator[None]:
     try:
         yield
     except Transient as error:
@@ -49,7 +49,7 @@ def _patiently() -> Iterator[None]:
 
 @_retried(task_run_name="find {settings.wiki} {date}")
 def find_on_site(settings: SiteSettings, date: str) -> Source:
-    with _patiently():
+    with _honouring_retry_after():
         return Site(settings.mirror, settings.wiki, Http(settings.contact)).find(date)
 
 
@@ -63,7 +63,7 @@ def check_local(settings: Settings) -> Source:
 def _while_bytes_arrive(downloads: list[Download], attempt: Callable[[], Any]) -> Any:
     """A broken transfer that brought bytes ends its task well, with None, so the next has all its retries."""
     before = sum(download.received() for download in downloads)
-    with _patiently():
+    with _honouring_retry_after():
         try:
             return attempt()
         except Transient as error:
@@ -128,8 +128,8 @@ def download_dump(source: Source, settings: SiteSettings, progress: Progress, wo
 
 
 @_retried(task_run_name="take the first {articles} articles")
-def take_start(folder: Path, parts: list[Path | Download], articles: int, progress: Progress) -> Any:
-    def write(out: Path) -> cache.Facts:
+def take_first_articles(folder: Path, parts: list[Path | Download], articles: int, progress: Progress) -> Any:
+    def write(out: Path) -> cache.Summary:
         write_trial(parts, articles, out / TRIAL, lambda done: progress("first articles", done, articles, "articles"))
         return {}
 
@@ -145,6 +145,8 @@ def dump_files(plan: Plan, progress: Progress) -> list[Path]:
     folder = plan.folder("trial", "extract", settings.max_articles)
     parts = paths or _downloads(source, settings)
     return [
-        _until_done(take_start, folder=folder, parts=parts, articles=settings.max_articles, progress=progress).folder
+        _until_done(
+            take_first_articles, folder=folder, parts=parts, articles=settings.max_articles, progress=progress
+        ).folder
         / TRIAL
     ]

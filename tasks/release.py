@@ -10,7 +10,7 @@ from prefect.artifacts import create_markdown_artifact
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import Progress
 from zhcorpus.release import publish as publishing
-from zhcorpus.release.cache import Output
+from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.plan import Plan
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.describe import describe
@@ -21,11 +21,11 @@ from zhcorpus.tasks.steps import cached, run, step
 
 
 @step(task_run_name="tokenizer {plan.label}")
-def tokenize(plan: Plan, folder: Path, selected: Sequence[Output], progress: Progress) -> Any:
+def tokenize(plan: Plan, folder: Path, selected: Sequence[StepOutput], progress: Progress) -> Any:
     return cached(folder, partial(write_tokenizer, plan.settings, selected, progress))
 
 
-def make_tokenizer(plan: Plan, selected: Sequence[Output], progress: Progress) -> Output | None:
+def make_tokenizer(plan: Plan, selected: Sequence[StepOutput], progress: Progress) -> StepOutput | None:
     if plan.settings.no_train:
         return None
     folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
@@ -34,16 +34,20 @@ def make_tokenizer(plan: Plan, selected: Sequence[Output], progress: Progress) -
 
 @step(task_run_name="publish {plan.label}")
 def publish(
-    plan: Plan, raw: Sequence[Output], totals: dict[str, Any], selected: Sequence[Output], tokenizer: Output | None
+    plan: Plan,
+    raw: Sequence[StepOutput],
+    totals: dict[str, Any],
+    selected: Sequence[StepOutput],
+    tokenizer: StepOutput | None,
 ) -> Release:
-    date = plan.source.date or max(shard.facts["newest"] for shard in raw)
+    date = plan.source.date or max(shard.summary["newest"] for shard in raw)
     return publishing.publish(plan, date, totals, selected, tokenizer, partial(describe, raw))
 
 
 def announce(release: Release, settings: Settings, work: Path | None = None) -> str:
     """Let `latest` follow, show the release in the UI, and fail if it was kept aside."""
     releases = Releases(release.path.parent)
-    publishing.settle(release, settings, work)
+    publishing.finish_publishing(release, settings, work)
     for name, text in markdown.artifacts(release).items():
         key = f"{releases.folder.name}-{name}".lower().replace("_", "-")
         create_markdown_artifact(text, key=key, description=f"{name.capitalize()} of {release.path.name}")

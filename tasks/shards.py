@@ -14,7 +14,7 @@ from zhcorpus.dump.local import header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
 from zhcorpus.io.progress import Progress
-from zhcorpus.release.cache import Facts, Output
+from zhcorpus.release.cache import StepOutput, Summary
 from zhcorpus.release.plan import Plan
 from zhcorpus.runtime.workers import Workers
 from zhcorpus.tasks.steps import cached, run, step
@@ -37,7 +37,7 @@ def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, ar
 
 @step(task_run_name="find duplicates {label}")
 def deduplicate(label: str, folder: Path, shards: list[Path]) -> Any:
-    def write(_: Path) -> Facts:
+    def write(_: Path) -> Summary:
         return {"duplicates": find_duplicates(shards)}
 
     return cached(folder, write)
@@ -57,36 +57,38 @@ class Shards:
     workers: Workers
     progress: Progress
 
-    def extract(self) -> list[Output]:
+    def extract(self) -> list[StepOutput]:
         parts = [(number, part) for number, path in enumerate(self.files) for part in ranges.split(path)]
         keys = [(self.plan.settings.max_articles, number, part.start, part.end) for number, part in parts]
         calls = [{"part": part} for _, part in parts]
         return self._map(extract, calls, keys, [part.end - part.start for _, part in parts])
 
-    def index(self, raw: Sequence[Output]) -> Output:
+    def index(self, raw: Sequence[StepOutput]) -> StepOutput:
         return self._once(index, "convert", raw, TEMPLATES, namespaces=header_of(self.files[0]).namespaces)
 
-    def convert(self, raw: Sequence[Output], library: Output) -> list[Output]:
+    def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = {"variant": self.plan.settings.variant, "article_url": header_of(self.files[0]).article_url}
         calls = [{"raw": shard.folder / ARTICLES, "library": library.folder / LIBRARY, **settings} for shard in raw]
         keys = [(shard.checksums[ARTICLES], library.checksums, settings) for shard in raw]
         return self._map(convert, calls, keys, _sizes(raw, ARTICLES))
 
-    def select(self, clean: Sequence[Output]) -> list[Output]:
-        duplicates = self._once(deduplicate, "select", clean, CLEAN).facts["duplicates"]
+    def select(self, clean: Sequence[StepOutput]) -> list[StepOutput]:
+        duplicates = self._once(deduplicate, "select", clean, CLEAN).summary["duplicates"]
         calls = [
             {"clean": shard.folder / CLEAN, "duplicates": ids} for shard, ids in zip(clean, duplicates, strict=True)
         ]
         keys = [(shard.checksums, ids) for shard, ids in zip(clean, duplicates, strict=True)]
         return self._map(select, calls, keys, _sizes(clean, CLEAN))
 
-    def _once(self, task: Task[Any, Any], code: str, inputs: Sequence[Output], name: str, **more: object) -> Output:
+    def _once(
+        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], name: str, **more: object
+    ) -> StepOutput:
         folder = self.plan.folder(task.name, code, [shard.checksums[name] for shard in inputs], more)
         return run(task, label=self.plan.label, folder=folder, shards=[shard.folder / name for shard in inputs], **more)
 
     def _map(
         self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], keys: Sequence[object], sizes: Sequence[int]
-    ) -> list[Output]:
+    ) -> list[StepOutput]:
         named = [
             call
             | {
@@ -105,5 +107,5 @@ class Shards:
         return self.workers.map(task, named, on_done)
 
 
-def _sizes(outputs: Sequence[Output], name: str) -> list[int]:
+def _sizes(outputs: Sequence[StepOutput], name: str) -> list[int]:
     return [(output.folder / name).stat().st_size for output in outputs]

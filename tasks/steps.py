@@ -15,13 +15,13 @@ from zhcorpus.release import cache
 step = partial(task, cache_policy=NO_CACHE, persist_result=False)
 
 
-def cached(folder: Path, write: Callable[[Path], cache.Facts]) -> Any:
-    """A task's return value: its `Output`, in a state named Cached if that was there already."""
+def cached(folder: Path, write: Callable[[Path], cache.Summary]) -> Any:
+    """A task's return value: its `StepOutput`, in a state named Cached if that was there already."""
     output = cache.load(folder)
     return Completed(name="Cached", data=output) if output else cache.build(folder, write)
 
 
-def run(declared: Task[Any, Any], **parameters: Any) -> cache.Output:
+def run(declared: Task[Any, Any], **parameters: Any) -> cache.StepOutput:
     """Run a cached task in this process."""
-    output: cache.Output = declared(**parameters, return_state=True).result()
+    output: cache.StepOutput = declared(**parameters, return_state=True).result()
     return output

@@ -29,15 +29,15 @@ SMALL = dump_xml(invented_pages(3))
 
 
 def read(path, content, target=None):
-    """As a run does. Returns the articles, the templates and each range's facts."""
+    """As a run does. Returns the articles, the templates and each range's summaries."""
     path.write_bytes(content)
     local.describe([path], "zhwiki")
-    articles, templates, facts = [], [], []
+    articles, templates, summaries = [], [], []
     for part in ranges.split(path, target):
-        facts.append(extract_range(part, path.parent))
+        summaries.append(extract_range(part, path.parent))
         articles += rows(path.parent / ARTICLES)
         templates += rows(path.parent / TEMPLATES)
-    return articles, templates, facts
+    return articles, templates, summaries
 
 
 @pytest.fixture(scope="module")
@@ -101,10 +101,10 @@ def test_pages_are_sorted_and_counted(tmp_path):
             page(7, "模块:庚", "return", 828),
         ]
     )
-    articles, templates, (facts,) = read(tmp_path / "dump", b"".join(content))
+    articles, templates, (summaries,) = read(tmp_path / "dump", b"".join(content))
     assert [article[0] for article in articles] == [1]
     assert templates == [("丁", False, "Template:戊", "#REDIRECT"), ("CGroup/己", True, None, "return")]
-    assert facts == {
+    assert summaries == {
         "pages": 7,
         "dropped": {"redirect": 1, "other_namespace": 4, "deleted_text": 1},
         "newest": "2026-05-08",
@@ -188,8 +188,8 @@ def test_real_dumps_count_as_in_a_serial_pass(shared, tmp_path, name):
     path = shared / "dumps" / f"{name}.xml.bz2"
     with bz2.open(path) as file:
         serial = [(page.id, page.namespace == 0 and not page.redirect) for page in mwxml.Dump.from_file(file)]
-    articles, _, facts = read(tmp_path / "dump", path.read_bytes(), path.stat().st_size // 4)
-    assert sum(fact["pages"] for fact in facts) == len(serial)
+    articles, _, summaries = read(tmp_path / "dump", path.read_bytes(), path.stat().st_size // 4)
+    assert sum(summary["pages"] for summary in summaries) == len(serial)
     assert [article[0] for article in articles] == [number for number, is_article in serial if is_article]
 
 

@@ -16,7 +16,7 @@ def download(api, site, tmp_path, monkeypatch):
     from zhcorpus.flows.download import download
     from zhcorpus.tasks import fetch
 
-    for task in (fetch.find_on_site, fetch.download_file, fetch.take_start):
+    for task in (fetch.find_on_site, fetch.download_file, fetch.take_first_articles):
         monkeypatch.setattr(task, "retry_delay_seconds", [0.01])
     site.export("2026-12-01", DUMP)
     return lambda: [Path(path) for path in download(mirror=site.url, data_dir=tmp_path)]

@@ -11,14 +11,14 @@ import typer
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import bars, say, warn
 from zhcorpus.settings import Options, Settings, SiteSettings
-from zhcorpus.signatures import flat
+from zhcorpus.settings.signatures import expand_settings
 
 
 def _parameters(settings: Options) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude_defaults=True)
 
 
-@flat(Settings, as_option)
+@expand_settings(Settings, as_option)
 def run(settings: Settings) -> None:
     """Turn a dump into a release: a Parquet corpus and a tokenizer."""
     from zhcorpus.runtime.server import prefect_api
@@ -35,7 +35,7 @@ def run(settings: Settings) -> None:
     say(*release_summary(Release(Path(path)), time.monotonic() - started))
 
 
-@flat(SiteSettings, as_option)
+@expand_settings(SiteSettings, as_option)
 def download(settings: SiteSettings) -> None:
     """Fetch and verify a dump, with its checksums beside it, and do nothing more."""
     from zhcorpus.runtime.server import prefect_api
@@ -48,7 +48,7 @@ def download(settings: SiteSettings) -> None:
     say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.", f"  {command}")
 
 
-@flat(Settings, as_option)
+@expand_settings(Settings, as_option)
 def serve(
     settings: Settings, port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200
 ) -> None:

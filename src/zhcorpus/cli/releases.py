@@ -7,7 +7,7 @@ import typer
 
 from zhcorpus.cli.terminal import say, say_table, warn
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 from zhcorpus.release.store import Releases, find_release, wikis
 from zhcorpus.settings import Settings
 
@@ -32,7 +32,12 @@ def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> N
             flags = {"latest": is_latest, "trial": manifest["trial"], "kept aside": release.shrank and not is_latest}
             counts = manifest["counts"]
             entries = f"{manifest['tokenizer']['entries']:,}" if manifest["tokenizer"] else "-"
-            figures = [f"{counts['articles']:,}", size(counts["text_bytes"]), manifest["settings"]["variant"], entries]
+            figures = [
+                f"{counts['articles']:,}",
+                format_size(counts["text_bytes"]),
+                manifest["settings"]["variant"],
+                entries,
+            ]
             rows.append([name, *figures, ", ".join(flag for flag, holds in flags.items() if holds)])
     if rows[1:]:
         say_table(rows)

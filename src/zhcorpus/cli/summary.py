@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 from zhcorpus.release.report.figures import NEW_IDS
 from zhcorpus.release.store import Release, Releases
 
 
-def training_notes(facts: dict[str, Any]) -> list[str]:
+def training_notes(summary: dict[str, Any]) -> list[str]:
     notes = []
-    if facts["entries"] < facts.get("entries_wanted", 0):
-        notes.append(f"The text is too small for {facts['entries_wanted']:,} entries, so the vocabulary is smaller.")
-    if (share := facts.get("train_share", 1)) < 1:
-        used = f"{share:.1%} of the text, about {size(share * facts['input_bytes'])}"
+    if summary["entries"] < summary.get("entries_wanted", 0):
+        notes.append(f"The text is too small for {summary['entries_wanted']:,} entries, so the vocabulary is smaller.")
+    if (share := summary.get("train_share", 1)) < 1:
+        used = f"{share:.1%} of the text, about {format_size(share * summary['input_bytes'])}"
         notes.append(f"Trained on a sample: {used}. --train-share {share} repeats this on any machine.")
     return notes
 
@@ -36,7 +36,7 @@ def release_summary(release: Release, seconds: float) -> list[str]:
         f"Read       {counts['pages']:,} pages, {counts['articles_read']:,} of them articles",
         f"Dropped    {dropped or 'nothing'}",
         f"Articles   {counts['articles']:,}: {counts['train']:,} train, {counts['validation']:,} validation",
-        f"Text       {size(counts['text_bytes'])}, {size(on_disk)} as Parquet",
+        f"Text       {format_size(counts['text_bytes'])}, {format_size(on_disk)} as Parquet",
     ]
     if tokenizer:
         compression = tokenizer["figures"]["characters_per_token"]

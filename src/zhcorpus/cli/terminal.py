@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import watchers
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -70,7 +70,9 @@ class Bars:
         number, at_start = self._steps[step]
         task = next(task for task in self._display.tasks if task.id == number)
         rate = (done - at_start) / max(task.elapsed or 0, 0.01)
-        amount, speed = (size(done), size(rate)) if unit == "bytes" else (f"{done:,} {unit}", f"{rate:,.0f}")
+        amount, speed = (
+            (format_size(done), format_size(rate)) if unit == "bytes" else (f"{done:,} {unit}", f"{rate:,.0f}")
+        )
         amount += f", {speed}/s" if rate > 0 else ""
         self._display.update(number, completed=done, total=total or None, amount=amount)
 

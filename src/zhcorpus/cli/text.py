@@ -8,10 +8,10 @@ import typer
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import say
 from zhcorpus.settings import Settings, TextOptions
-from zhcorpus.signatures import flat
+from zhcorpus.settings.signatures import expand_settings
 
 
-@flat(TextOptions, as_option)
+@expand_settings(TextOptions, as_option)
 def convert(
     settings: TextOptions,
     source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON Lines or Parquet file of any size.")],

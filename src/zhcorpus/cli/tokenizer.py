@@ -11,7 +11,7 @@ from zhcorpus import tokenizer
 from zhcorpus.cli.options import Inputs, Name, Out, as_option
 from zhcorpus.cli.terminal import bars, say, say_table
 from zhcorpus.settings import EncodeSettings, TextOptions, TrainSettings, parse_roles
-from zhcorpus.signatures import flat
+from zhcorpus.settings.signatures import expand_settings
 
 app = typer.Typer(help="Inspect, compare, adapt and apply tokenizers.", no_args_is_help=True)
 Checkpoint = Annotated[
@@ -19,14 +19,14 @@ Checkpoint = Annotated[
 ]
 
 
-@flat(TrainSettings, as_option)
+@expand_settings(TrainSettings, as_option)
 def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
     """Train a tokenizer on your own files."""
     from zhcorpus.cli.summary import tokenizer_line, training_notes
 
     with bars() as shown:
-        facts = tokenizer.train(inputs, out=out, settings=settings, progress=shown.progress)
-    say(f"Wrote a tokenizer of {facts['entries']:,} entries to {out}.", *training_notes(facts), tokenizer_line(out))
+        summary = tokenizer.train(inputs, out=out, settings=settings, progress=shown.progress)
+    say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *training_notes(summary), tokenizer_line(out))
 
 
 @app.command()
@@ -42,7 +42,7 @@ def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT")]) -> No
 
 
 @app.command()
-@flat(TextOptions, as_option)
+@expand_settings(TextOptions, as_option)
 def compare(
     settings: TextOptions,
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Folders, hub names or tiktoken encodings.")],
@@ -78,7 +78,7 @@ def add_special(
 
 
 @app.command()
-@flat(TextOptions, as_option)
+@expand_settings(TextOptions, as_option)
 def extend(
     settings: TextOptions,
     name: Name,
@@ -113,7 +113,7 @@ def to_tiktoken(name: Name, out: Out) -> None:
 
 
 @app.command()
-@flat(EncodeSettings, as_option)
+@expand_settings(EncodeSettings, as_option)
 def encode(settings: EncodeSettings, name: Name, inputs: Inputs, out: Out) -> None:
     """Turn text into Parquet files of ids, for training."""
     with bars() as shown:

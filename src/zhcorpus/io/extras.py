@@ -6,7 +6,7 @@ from types import ModuleType
 from zhcorpus.errors import ZhcorpusError
 
 
-def optional(module: str, extra: str) -> ModuleType:
+def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:

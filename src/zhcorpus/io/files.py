@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def require_space(folder: Path, needed: float) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if needed > (free := shutil.disk_usage(folder).free):
         raise ZhcorpusError(
-            f"This needs about {size(needed)} of disk space, and {folder} has {size(free)} free. "
+            f"This needs about {format_size(needed)} of disk space, and {folder} has {format_size(free)} free. "
             "Make room, or choose another --data-dir."
         )
 

@@ -15,5 +15,5 @@ class Watcher(Protocol):
 watchers: list[Watcher] = []  # of the flows in this process, beside the Prefect UI
 
 
-def unobserved(step: str, done: int, total: int, unit: str) -> None:
+def no_progress(step: str, done: int, total: int, unit: str) -> None:
     """For callers that want no progress."""

@@ -5,7 +5,7 @@ import re
 _SIZE = re.compile(r"(?i)([0-9]+(?:\.[0-9]+)?) ?([kmgt])(i?)b?|([0-9]+)b?")
 
 
-def size(count: float) -> str:
+def format_size(count: float) -> str:
     for unit in ("B", "kB", "MB", "GB"):
         if count < 1000:
             return f"{count:.0f} {unit}" if unit == "B" else f"{count:.1f} {unit}"

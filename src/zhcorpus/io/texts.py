@@ -160,7 +160,7 @@ def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len) -> Itera
         yield batch
 
 
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
+def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
     """Make each item on another core while the caller works on the one before."""
     with ThreadPoolExecutor(1) as thread:
         coming = thread.submit(next, items, None)

@@ -23,14 +23,14 @@ _CODE = {
     "select": (("corpus/select.py", "corpus/schema.py"), ("pyarrow",)),
     "train": (("tokenizer", "release/tokenizing.py"), ("tokenizers",)),
 }
-Facts = dict[str, Any]
+Summary = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Output:
+class StepOutput:
     folder: Path
     checksums: dict[str, str]
-    facts: Facts  # small counts, as plain data
+    summary: Summary  # small counts, as plain data
 
 
 @cache
@@ -46,22 +46,24 @@ def code_version(*steps: str) -> str:
     return digest(parts)
 
 
-def load(folder: Path) -> Output | None:
+def load(folder: Path) -> StepOutput | None:
     try:
         record = json.loads((folder / _RECORD).read_bytes())
-        checksums, facts = record["checksums"], record["facts"]
-        whole = record["seal"] == digest(checksums, facts)
+        checksums, summary = record["checksums"], record["summary"]
+        whole = record["seal"] == digest(checksums, summary)
     except (OSError, ValueError, KeyError, TypeError):
         return None
     intact = whole and all(is_intact(folder / name, expected) for name, expected in checksums.items())
-    return Output(folder, checksums, facts) if intact else None
+    return StepOutput(folder, checksums, summary) if intact else None
 
 
-def build(folder: Path, write: Callable[[Path], Facts]) -> Output:
-    """`write` fills an empty folder and returns its facts."""
+def build(folder: Path, write: Callable[[Path], Summary]) -> StepOutput:
+    """`write` fills an empty folder and returns its summary."""
     shutil.rmtree(folder, ignore_errors=True)
     with replacing_folder(folder) as temporary:
-        facts = json.loads(json.dumps(write(temporary)))
+        summary = json.loads(json.dumps(write(temporary)))
         checksums = {path.name: checksum(path) for path in sorted(temporary.iterdir())}
-        write_json(temporary / _RECORD, {"checksums": checksums, "facts": facts, "seal": digest(checksums, facts)})
-    return Output(folder, checksums, facts)
+        write_json(
+            temporary / _RECORD, {"checksums": checksums, "summary": summary, "seal": digest(checksums, summary)}
+        )
+    return StepOutput(folder, checksums, summary)

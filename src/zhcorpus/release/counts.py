@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.release.cache import Output
+from zhcorpus.release.cache import StepOutput
 
 # Why a page is dropped, in the order in which the steps find out.
 REASONS = {
@@ -22,10 +22,10 @@ _LISTED = 500
 _FAILURES_ALLOWED, _FAILURE_SHARE = 5, 0.001
 
 
-def _total(outputs: Sequence[Output], key: str) -> Counter[str]:
+def _total(outputs: Sequence[StepOutput], key: str) -> Counter[str]:
     total: Counter[str] = Counter()
     for output in outputs:
-        total.update(output.facts.get(key, {}))
+        total.update(output.summary.get(key, {}))
     return total
 
 
@@ -33,13 +33,13 @@ def _commonest(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda name: (-counts[name], name))[:_LISTED]
 
 
-def add_up(raw: Sequence[Output], clean: Sequence[Output], selected: Sequence[Output]) -> dict[str, Any]:
+def add_up(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected: Sequence[StepOutput]) -> dict[str, Any]:
     """The manifest's `counts` and `gaps`. Raises if many pages could not be cleaned."""
     dropped, sizes = _total([*raw, *clean, *selected], "dropped"), _total(selected, "sizes")
     uses, lost = _total(clean, "template_uses"), _total(clean, "template_characters")
     groups, lengths = _total(clean, "missing_groups"), _total(selected, "lengths")
-    pages, articles = sum(output.facts["pages"] for output in raw), sizes["train"] + sizes["validation"]
-    failures = [failure for output in clean for failure in output.facts["failures"]]
+    pages, articles = sum(output.summary["pages"] for output in raw), sizes["train"] + sizes["validation"]
+    failures = [failure for output in clean for failure in output.summary["failures"]]
     if len(failures) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * articles):
         first = failures[0]
         raise ZhcorpusError(

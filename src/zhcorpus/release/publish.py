@@ -14,7 +14,7 @@ from zhcorpus import __version__
 from zhcorpus.corpus.schema import SCHEMA
 from zhcorpus.io.files import checksum, is_intact, replacing_folder, write_json, write_text
 from zhcorpus.io.parquet import open_writer, row_groups
-from zhcorpus.release.cache import Output, code_version
+from zhcorpus.release.cache import StepOutput, code_version
 from zhcorpus.release.comparison import compare
 from zhcorpus.release.plan import Plan, clear_older_work, recorded_settings
 from zhcorpus.release.store import FORMAT_VERSION, MANIFEST, Release, Releases
@@ -28,8 +28,8 @@ def publish(
     plan: Plan,
     date: str,
     totals: dict[str, Any],
-    selected: Sequence[Output],
-    tokenizer: Output | None,
+    selected: Sequence[StepOutput],
+    tokenizer: StepOutput | None,
     describe: Callable[[Path, dict[str, Any]], None],
 ) -> Release:
     """`describe` adds the card and the report to a release's folder, given its manifest."""
@@ -55,7 +55,7 @@ def publish(
     return release
 
 
-def settle(release: Release, settings: Settings, work: Path | None) -> None:
+def finish_publishing(release: Release, settings: Settings, work: Path | None) -> None:
     """What follows a release's appearance. A run that was killed in between is completed by the next."""
     releases = Releases(release.path.parent)
     pending = releases.folder / _PENDING
@@ -68,10 +68,10 @@ def settle(release: Release, settings: Settings, work: Path | None) -> None:
         pending.unlink()
 
 
-def _manifest(plan: Plan, release: Release, tokenizer: Output | None) -> dict[str, Any]:
+def _manifest(plan: Plan, release: Release, tokenizer: StepOutput | None) -> dict[str, Any]:
     source, settings = plan.source, recorded_settings(plan.settings)
     if tokenizer and plan.settings.trains:
-        settings["train_share"] = tokenizer.facts["train_share"]
+        settings["train_share"] = tokenizer.summary["train_share"]
     files = [{"name": file.name, file.algorithm: file.checksum, "size": file.size} for file in source.files]
     read_in_part = plan.settings.max_articles is not None and source.layout != "local"
     return {
@@ -90,7 +90,7 @@ def _manifest(plan: Plan, release: Release, tokenizer: Output | None) -> dict[st
         "settings_digest": plan.settings_digest,
         "training_inputs": plan.training_inputs,
         "versions": {"zhcorpus": __version__, "code": code_version(), **{name: version(name) for name in _LIBRARIES}},
-        "tokenizer": tokenizer.facts if tokenizer else None,
+        "tokenizer": tokenizer.summary if tokenizer else None,
     }
 
 
@@ -102,10 +102,10 @@ def _shared_shards(releases: Sequence[Release]) -> dict[str, Path]:
     }
 
 
-def _write_corpus(folder: Path, selected: Sequence[Output], shared: dict[str, Path]) -> None:
+def _write_corpus(folder: Path, selected: Sequence[StepOutput], shared: dict[str, Path]) -> None:
     """A shard is linked to its twin in another release, never to `work/`, where damage to one would reach both."""
     folder.mkdir()
-    train = [output for output in selected if output.facts["sizes"].get("train")] or selected[:1]
+    train = [output for output in selected if output.summary["sizes"].get("train")] or selected[:1]
     for number, output in enumerate(train):
         shard = folder / f"train-{number:05}-of-{len(train):05}.parquet"
         if not _link(shard, output.checksums["train.parquet"], shared):

@@ -7,7 +7,7 @@ from prefect.settings import get_current_settings
 from prefect.task_runners import TaskRunner
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.extras import optional
+from zhcorpus.io.extras import import_extra
 from zhcorpus.io.files import temporary_name
 from zhcorpus.release.cache import code_version
 
@@ -15,7 +15,7 @@ _CONNECT_SECONDS, _WORKER_SECONDS = 10, 30
 
 
 def dask_runner(address: str, data_dir: Path) -> TaskRunner[Any]:
-    runners, distributed = optional("prefect_dask", "dask"), optional("distributed", "dask")
+    runners, distributed = import_extra("prefect_dask", "dask"), import_extra("distributed", "dask")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

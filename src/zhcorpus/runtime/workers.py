@@ -11,7 +11,7 @@ from prefect.futures import as_completed
 from prefect.task_runners import TaskRunner
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.release.cache import Output
+from zhcorpus.release.cache import StepOutput
 from zhcorpus.runtime.cluster import dask_runner
 from zhcorpus.runtime.pool import Pool
 
@@ -36,9 +36,9 @@ class Workers:
 
     def map(
         self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], on_done: Callable[[int], None]
-    ) -> list[Output]:
+    ) -> list[StepOutput]:
         """`on_done` is given the number of each call that ends. If a worker is killed, the rest run in a new pool."""
-        outputs: dict[int, Output] = {}
+        outputs: dict[int, StepOutput] = {}
         barren = 0
         while len(outputs) < len(calls):
             futures = {self._runner.submit(task, call): i for i, call in enumerate(calls) if i not in outputs}

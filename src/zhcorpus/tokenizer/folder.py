@@ -27,7 +27,7 @@ _OVERRIDING = ("special_tokens_map.json", "added_tokens.json", "chat_template.ji
 
 
 @dataclass(frozen=True)
-class Saved:
+class TokenizerBundle:
     """A tokenizer, and what transformers keeps beside it."""
 
     tokenizer: Tokenizer
@@ -81,7 +81,7 @@ def check_destination(folder: Path) -> None:
         raise ZhcorpusError(f"{folder} is in a release, which is never changed: choose another --out.")
 
 
-def load(name: str | Path) -> Saved:
+def load(name: str | Path) -> TokenizerBundle:
     """`name` is a tokenizer's folder, a release, or a name on the Hugging Face hub."""
     folder = Path(name) / "tokenizer" if (Path(name) / "tokenizer" / _FILE).exists() else Path(name)
     try:
@@ -102,4 +102,4 @@ def load(name: str | Path) -> Saved:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     roles = {role: str(config[f"{role}_token"]) for role in DEFAULT_ROLES if config.get(f"{role}_token")}
-    return Saved(tokenizer, roles, {key: config[key] for key in _CARRIED if config.get(key)})
+    return TokenizerBundle(tokenizer, roles, {key: config[key] for key in _CARRIED if config.get(key)})

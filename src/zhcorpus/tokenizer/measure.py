@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from zhcorpus.io import texts
 from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
-from zhcorpus.tokenizer.folder import Saved
+from zhcorpus.tokenizer.folder import TokenizerBundle
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Codec:
     unknown: int | None = None
 
 
-def codec_of(saved: Saved) -> Codec:
-    tokenizer, content = saved.tokenizer, token_bytes(saved.tokenizer)
+def codec_of(bundle: TokenizerBundle) -> Codec:
+    tokenizer, content = bundle.tokenizer, token_bytes(bundle.tokenizer)
     return Codec(
         entries=tokenizer.get_vocab_size(),
         encode=lambda batch: [
@@ -44,7 +44,7 @@ def codec_of(saved: Saved) -> Codec:
         ],
         decode=lambda batch: tokenizer.decode_batch(batch, skip_special_tokens=False),
         is_partial=lambda number: holds_part_of_a_character(content(tokenizer.id_to_token(number) or "")),
-        unknown=saved.role_id("unk"),
+        unknown=bundle.role_id("unk"),
     )
 
 

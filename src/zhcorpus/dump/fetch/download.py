@@ -71,17 +71,17 @@ class Download:
             with on_disk.open("rb") as file:
                 yield from iter(lambda: file.read(_CHUNK), b"")
         if on_disk == self.part:
-            yield from self.fetch(sparingly=True)
+            yield from self.fetch(in_steps=True)
 
-    def fetch(self, sparingly: bool = False) -> Iterator[bytes]:
+    def fetch(self, in_steps: bool = False) -> Iterator[bytes]:
         """Add to the part until it is whole, and yield the new bytes."""
         self.folder.mkdir(parents=True, exist_ok=True)
         self.part.touch()
         while (have := self.part.stat().st_size) != self.file.size:
-            last = have + max(_FIRST_WINDOW, have // 8) - 1 if sparingly else ""
-            span = f"{have}-{last}" if have or sparingly else ""
+            last = have + max(_FIRST_WINDOW, have // 8) - 1 if in_steps else ""
+            span = f"{have}-{last}" if have or in_steps else ""
             try:
-                with self.http.open(self.file.location, span=span, patience=STALL_SECONDS) as response:
+                with self.http.open(self.file.location, span=span, timeout=STALL_SECONDS) as response:
                     if response.status_code == 416:
                         return
                     start, total = self._extent(response, have)

@@ -39,7 +39,7 @@ class Http:
 
     @contextmanager
     def open(
-        self, url: str, method: str = "GET", span: str = "", patience: float = ANSWER_SECONDS
+        self, url: str, method: str = "GET", span: str = "", timeout: float = ANSWER_SECONDS
     ) -> Iterator[requests.Response]:
         """A response whose body is still to be read. `span` is a range of bytes, such as `100-`."""
         headers = {"User-Agent": self._user_agent(), "Accept-Encoding": "identity"}
@@ -49,7 +49,7 @@ class Http:
         proxies = {"no_proxy": host} if _is_loopback(host) else None
         try:
             with requests.request(
-                method, url, headers=headers, proxies=proxies, stream=True, timeout=(CONNECT_SECONDS, patience)
+                method, url, headers=headers, proxies=proxies, stream=True, timeout=(CONNECT_SECONDS, timeout)
             ) as response:
                 _check(response, url)
                 yield response

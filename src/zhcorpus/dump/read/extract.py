@@ -33,26 +33,26 @@ _Wanted = tuple[Kind, int, bytes]  # with its revision's time in seconds, and it
 
 def extract_range(part: Range, out: Path) -> dict[str, Any]:
     """Return how many pages there were, why some were left, and the day of the newest revision."""
-    survey = _Survey()
+    page_filter = _PageFilter()
     with (
         reading(part.path),
         RowWriter(out / ARTICLES, _ARTICLE_SCHEMA) as articles,
         RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
     ):
-        for batch in survey.wanted(part):
+        for batch in page_filter.wanted(part):
             for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
                 text = revision.text or ""
                 if kind is not Kind.ARTICLE:
                     title = page.title.partition(":")[2]
                     templates.add((title, kind is Kind.GROUP_MODULE, page.redirect, text), len(text))
                 elif revision.deleted.text:
-                    survey.dropped["deleted_text"] += 1
+                    page_filter.dropped["deleted_text"] += 1
                 else:
                     articles.add((page.id, page.title, text, revision.id, seconds), len(text))
-    return {"pages": survey.pages, "dropped": survey.dropped, "newest": survey.newest[:10].decode()}
+    return {"pages": page_filter.pages, "dropped": page_filter.dropped, "newest": page_filter.newest[:10].decode()}
 
 
-class _Survey:
+class _PageFilter:
     """Counts every page, and passes on only what mwxml needs to see: its time goes by the tag."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class _Survey:
             if kind is not Kind.ARTICLE:
                 self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
             if kind not in (Kind.REDIRECT, Kind.OTHER):
-                batch.append((kind, _seconds(timestamp[1]), _essentials(page, timestamp.start())))
+                batch.append((kind, _seconds(timestamp[1]), _trimmed_page(page, timestamp.start())))
                 size += len(page)
             if size > _BATCH_BYTES:
                 yield batch
@@ -87,7 +87,7 @@ def _seconds(timestamp: bytes) -> int:
         raise BadDump(f"has a revision saved at {timestamp.decode()}, which is no time") from None
 
 
-def _essentials(page: bytes, timestamp: int) -> bytes:
+def _trimmed_page(page: bytes, timestamp: int) -> bytes:
     """The page without what we know already, and without its contributor, comment, checksums and other slots."""
     start = page.find(b"<text", timestamp)
     content = page.find(b">", start) + 1

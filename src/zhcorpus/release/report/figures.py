@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 from zhcorpus.release.counts import REASONS
 
 Rows = list[tuple[str, str]]
@@ -16,16 +16,19 @@ def funnel(counts: dict[str, Any]) -> list[tuple[str, int]]:
 
 def count_rows(counts: dict[str, Any]) -> Rows:
     splits = [("Train", counts["train"]), ("Validation", counts["validation"]), ("Characters", counts["characters"])]
-    return [*((label, f"{count:,}") for label, count in funnel(counts) + splits), ("Text", size(counts["text_bytes"]))]
+    return [
+        *((label, f"{count:,}") for label, count in funnel(counts) + splits),
+        ("Text", format_size(counts["text_bytes"])),
+    ]
 
 
-def tokenizer_rows(facts: dict[str, Any]) -> Rows:
-    figures = facts["figures"]
-    origin = f"on {facts['train_share']:.1%} of the text" if "train_share" in facts else "no: carried unchanged"
+def tokenizer_rows(summary: dict[str, Any]) -> Rows:
+    figures = summary["figures"]
+    origin = f"on {summary['train_share']:.1%} of the text" if "train_share" in summary else "no: carried unchanged"
     return [
         ("Entries", f"{figures['entries']:,}"),
         ("Trained", origin),
-        ("Measured on", f"{figures['documents']:,} {facts['measured_on']} articles"),
+        ("Measured on", f"{figures['documents']:,} {summary['measured_on']} articles"),
         ("Characters a token", f"{figures['characters_per_token']:.3f}"),
         ("Exact round trips", f"{figures['round_trips']:,} of {figures['documents']:,}"),
         ("Byte tokens", f"{figures['byte_tokens'] / max(figures['tokens'], 1):.2%}"),
@@ -39,7 +42,7 @@ def comparison_rows(comparison: dict[str, Any]) -> Rows:
     rows = [
         ("Previous release", comparison["previous"]),
         *((f"Articles {what}", f"{comparison[what]:,}") for what in ("added", "changed", "removed")),
-        ("Text", ("−" if change < 0 else "+") + size(abs(change))),
+        ("Text", ("−" if change < 0 else "+") + format_size(abs(change))),
     ]
     if vocabulary := comparison["vocabulary"]:
         rows.append(("New tokens", f"{vocabulary['new_tokens']:,} of {vocabulary['entries']:,}"))

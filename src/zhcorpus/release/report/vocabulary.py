@@ -6,17 +6,17 @@ from collections import Counter
 from itertools import pairwise
 
 from zhcorpus.tokenizer.bytelevel import FALLBACK_TOKEN, holds_part_of_a_character, token_bytes
-from zhcorpus.tokenizer.folder import Saved
+from zhcorpus.tokenizer.folder import TokenizerBundle
 
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 _HAN_KINDS = ("1 Han character", "2 Han characters", "3 Han characters", "4 or more Han characters")
 
 
-def vocabulary_by_kind(saved: Saved) -> dict[str, list[str]]:
+def vocabulary_by_kind(bundle: TokenizerBundle) -> dict[str, list[str]]:
     """The text of each token, under the name of its kind."""
-    content, special = token_bytes(saved.tokenizer), saved.special_tokens
+    content, special = token_bytes(bundle.tokenizer), bundle.special_tokens
     kinds: dict[str, list[str]] = {}
-    for token, _ in sorted(saved.tokenizer.get_vocab().items(), key=lambda entry: entry[1]):
+    for token, _ in sorted(bundle.tokenizer.get_vocab().items(), key=lambda entry: entry[1]):
         text = content(token).decode(errors="replace")
         if token in special:
             kind = "special"
@@ -31,7 +31,7 @@ def vocabulary_by_kind(saved: Saved) -> dict[str, list[str]]:
     return kinds
 
 
-def token_spans(saved: Saved, text: str) -> list[tuple[str, int]]:
+def token_spans(bundle: TokenizerBundle, text: str) -> list[tuple[str, int]]:
     """`text` cut where its tokens end, with how many each piece took: a character in bytes takes several."""
-    tokens_ending = Counter(end for _, end in saved.tokenizer.encode(text, add_special_tokens=False).offsets)
+    tokens_ending = Counter(end for _, end in bundle.tokenizer.encode(text, add_special_tokens=False).offsets)
     return [(text[start:end], tokens_ending[end]) for start, end in pairwise([0, *sorted(tokens_ending)])]

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.extras import optional
+from zhcorpus.io.extras import import_extra
 from zhcorpus.tokenizer.hub import from_hub
 
 
 def load_model(name: str | Path, tokenizer_size: int) -> Any:
     """With the head and the precision that it was saved with."""
-    optional("torch", "models")
+    import_extra("torch", "models")
     architectures = from_hub("AutoConfig", str(name)).architectures or ["AutoModel"]
     model = from_hub(architectures[0], str(name), dtype="auto")
     if (rows := len(model.get_input_embeddings().weight)) < tokenizer_size:
@@ -21,7 +21,7 @@ def load_model(name: str | Path, tokenizer_size: int) -> Any:
     return model
 
 
-def save_grown(model: Any, size: int, pieces: Mapping[int, Sequence[int]], out: Path) -> None:
+def save_with_new_rows(model: Any, size: int, pieces: Mapping[int, Sequence[int]], out: Path) -> None:
     """A new row is the mean of the rows of its `pieces`, or else of all rows. No model is ever shrunk."""
     rows = len(model.get_input_embeddings().weight)
     if size > rows:

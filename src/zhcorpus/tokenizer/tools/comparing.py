@@ -15,7 +15,7 @@ from zhcorpus.tokenizer.tools.ranks import encoding_names, named_encoding
 
 
 @dataclass(frozen=True)
-class Shown:
+class Tokenization:
     tokens: list[str]  # a part of a character is written as bytes, such as <0xE4>
     ids: list[int]
     attention_mask: list[int]
@@ -58,7 +58,7 @@ def compare(
     return {name: measure(codec, texts.documents(files, options)) for name, codec in codecs.items()}
 
 
-def show(name: str | Path, text: str) -> Shown:
+def show(name: str | Path, text: str) -> Tokenization:
     """What a model would be given for `text`, with the special tokens that the tokenizer adds."""
     if _is_tiktoken(name):
         encoding = named_encoding(str(name))
@@ -69,4 +69,4 @@ def show(name: str | Path, text: str) -> Shown:
         ids, content = tokenizer.encode(text).ids, token_bytes(tokenizer)
         contents = [content(tokenizer.id_to_token(number) or "") for number in ids]
         decoded = tokenizer.decode(ids, skip_special_tokens=False)
-    return Shown([*map(_readable, contents)], ids, [1] * len(ids), decoded)
+    return Tokenization([*map(_readable, contents)], ids, [1] * len(ids), decoded)

@@ -17,9 +17,9 @@ from tokenizers import Tokenizer
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io import texts
 from zhcorpus.io.files import remove, replacing_folder, write_json
-from zhcorpus.io.progress import Progress, unobserved
+from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import EncodeSettings
-from zhcorpus.tokenizer.folder import Saved, check_destination, load
+from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
 
 RECORD = "encoded.json"
 _OURS = re.compile(r"(train|validation)-[0-9]{5}\.parquet")  # of an earlier run, which this one replaces
@@ -34,7 +34,7 @@ def encode(
     *,
     out: str | Path,
     settings: EncodeSettings | None = None,
-    progress: Progress = unobserved,
+    progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Write a folder that `datasets.load_dataset` opens, and return its record. A release keeps its two splits."""
     settings, out, paths = settings or EncodeSettings(), Path(out).resolve(), texts.as_paths(inputs)
@@ -46,15 +46,17 @@ def encode(
         "train": [file for path in paths for file in texts.input_files(path)],
         "validation": [file for path in paths if path.is_dir() for file in texts.input_files(path, "validation")],
     }
-    saved = load(name)
+    bundle = load(name)
     record: dict[str, Any] = {
         "tokenizer": str(name),
-        "tokenizer_checksum": saved.checksum,
+        "tokenizer_checksum": bundle.checksum,
         "settings": settings.model_dump(mode="json"),
     }
-    encoder = _Encoder(saved, settings, progress)
+    encoder = _Encoder(bundle, settings, progress)
     with replacing_folder(out) as folder:
-        rows = {split: _write(folder, split, encoder.batches(files), saved.checksum) for split, files in splits.items()}
+        rows = {
+            split: _write(folder, split, encoder.batches(files), bundle.checksum) for split, files in splits.items()
+        }
         if not rows["train"]:
             raise ZhcorpusError(f"The text does not fill one row of {settings.max_length} tokens, or there is none.")
         record |= {"rows": rows, **encoder.counts}
@@ -83,12 +85,12 @@ def _table(columns: Columns, checksum: str) -> pa.Table:
 
 
 class _Encoder:
-    def __init__(self, saved: Saved, settings: EncodeSettings, progress: Progress) -> None:
+    def __init__(self, bundle: TokenizerBundle, settings: EncodeSettings, progress: Progress) -> None:
         self._settings, self._progress = settings, progress
-        self._tokenizer = saved.tokenizer if settings.allow_special else _with_plain_specials(saved)
-        self._pads_left = saved.options.get("padding_side") == "left"
-        ends = [number for role in ("eos", "sep") if (number := saved.role_id(role)) is not None]
-        pad = next((n for n in (saved.role_id("pad"), *ends) if n is not None), None)
+        self._tokenizer = bundle.tokenizer if settings.allow_special else _with_plain_specials(bundle)
+        self._pads_left = bundle.options.get("padding_side") == "left"
+        ends = [number for role in ("eos", "sep") if (number := bundle.role_id(role)) is not None]
+        pad = next((n for n in (bundle.role_id("pad"), *ends) if n is not None), None)
         if pad is None or not (ends or settings.form == "rows"):
             raise ZhcorpusError("This tokenizer has no EOS token: give it one with `add-special --role eos=TOKEN`.")
         self._pad, self._end = pad, ends[:1]
@@ -104,8 +106,8 @@ class _Encoder:
         columns = [settings.text_column, *filter(None, [settings.target_column])]
         records = self._with_text(row for file in files for row in texts.rows(file, columns, settings.encoding))
         cost = 0 if settings.form == "packed" else settings.max_length
-        batches = texts.ahead(texts.batched(records, lambda row: sum(map(len, row)) + cost))
-        return texts.ahead(self._packed(batches) if settings.form == "packed" else map(self._padded, batches))
+        batches = texts.read_ahead(texts.batched(records, lambda row: sum(map(len, row)) + cost))
+        return texts.read_ahead(self._packed(batches) if settings.form == "packed" else map(self._padded, batches))
 
     def _with_text(self, records: Iterable[list[str]]) -> Iterator[list[str]]:
         for record in records:
@@ -152,9 +154,9 @@ class _Encoder:
         self.counts["leftover_tokens"] += len(rest)
 
 
-def _with_plain_specials(saved: Saved) -> Tokenizer:
+def _with_plain_specials(bundle: TokenizerBundle) -> Tokenizer:
     """A copy for which a special token's text is text."""
-    layout, specials = json.loads(saved.tokenizer.to_str()), saved.special_tokens
+    layout, specials = json.loads(bundle.tokenizer.to_str()), bundle.special_tokens
     if layout["model"]["type"] == "Unigram":  # it would still find `</s>` among its pieces
         layout["added_tokens"] = [token for token in layout["added_tokens"] if not token["special"]]
         layout["model"]["vocab"] = [[f"\0 {p}" if p in specials else p, score] for p, score in layout["model"]["vocab"]]

@@ -12,13 +12,13 @@ from tokenizers import Tokenizer, models
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io import texts
-from zhcorpus.io.progress import Progress, unobserved
+from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import TextOptions
 from zhcorpus.tokenizer.bytelevel import is_byte_level, token_bytes
-from zhcorpus.tokenizer.folder import Saved, check_destination, load
-from zhcorpus.tokenizer.tools.checkpoint import load_model, save_grown
-from zhcorpus.tokenizer.training.material import Input, Material
+from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
+from zhcorpus.tokenizer.tools.checkpoint import load_model, save_with_new_rows
 from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells, learn_merges
+from zhcorpus.tokenizer.training.text import TrainingText, WeightedInput
 
 _SAMPLE_BYTES = 100_000_000  # more changes little but the time that the base tokenizer takes to read it
 _SPARE = 1.2  # some merges spell a token that the base has already, and are passed over
@@ -36,7 +36,7 @@ def extend(
     checkpoint: str | Path | None = None,
     text_column: str = "text",
     encoding: str = "utf-8",
-    progress: Progress = unobserved,
+    progress: Progress = no_progress,
 ) -> int:
     """Add up to `new_tokens` merges after the tokenizer's own, and return how many the text gave.
 
@@ -46,12 +46,12 @@ def extend(
         raise ZhcorpusError("--new-tokens must be at least 1.")
     check_destination(Path(out))
     options = TextOptions(text_column=text_column, encoding=encoding)
-    sources = [Input(texts.input_files(path), options) for path in texts.as_paths(inputs)]
+    sources = [WeightedInput(texts.input_files(path), options) for path in texts.as_paths(inputs)]
     base = load(name)
     if not (isinstance(base.tokenizer.model, models.BPE) and is_byte_level(base.tokenizer)):
         raise ZhcorpusError(f"{name} is not a byte-level BPE tokenizer, and only those can be extended.")
     model = load_model(checkpoint, base.size) if checkpoint else None
-    merges = _further_merges(base, Material(sources, list(base.special_tokens), progress), new_tokens, progress)
+    merges = _further_merges(base, TrainingText(sources, list(base.special_tokens), progress), new_tokens, progress)
     if not merges:
         raise ZhcorpusError("The text has no Chinese that repeats, so there is nothing to learn.")
 
@@ -64,15 +64,17 @@ def extend(
         old_pieces = {
             number: [piece.id for piece in base.tokenizer.model.tokenize(token)] for token, number in ids.items()
         }
-        save_grown(model, extended.size, old_pieces, Path(out))
+        save_with_new_rows(model, extended.size, old_pieces, Path(out))
     extended.save(Path(out))
     return len(merges)
 
 
-def _further_merges(base: Saved, material: Material, wanted: int, progress: Progress) -> list[tuple[str, str]]:
+def _further_merges(
+    base: TokenizerBundle, training_text: TrainingText, wanted: int, progress: Progress
+) -> list[tuple[str, str]]:
     tokens = ["", *(base.tokenizer.id_to_token(number) or "" for number in range(base.size))]
     content = token_bytes(base.tokenizer)
-    cells, asked = _segmented(base, material), int(wanted * _SPARE) + 100
+    cells, asked = _segmented(base, training_text), int(wanted * _SPARE) + 100
     pairs = learn_merges(
         cells,
         base.size,
@@ -93,11 +95,11 @@ def _further_merges(base: Saved, material: Material, wanted: int, progress: Prog
     return merges[:wanted]
 
 
-def _segmented(base: Saved, material: Material) -> Cells:
+def _segmented(base: TokenizerBundle, training_text: TrainingText) -> Cells:
     """The text as the base tokenizer cuts it: each id plus one, and a boundary after each pre-token."""
-    share = min(_SAMPLE_BYTES / max(material.size(in_bytes=True), 1), 1)
+    share = min(_SAMPLE_BYTES / max(training_text.size(in_bytes=True), 1), 1)
     parts = [np.full(1, BOUNDARY, np.uint32)]
-    for batch in texts.batched(filter(None, material.pieces(share))):
+    for batch in texts.batched(filter(None, training_text.pieces(share))):
         encodings = base.tokenizer.encode_batch(batch, add_special_tokens=False)
         ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.uint32) + 1
         words = [np.diff(np.array(encoding.word_ids), append=-1) for encoding in encodings]

@@ -11,10 +11,10 @@ from typing import Any
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.extras import optional
+from zhcorpus.io.extras import import_extra
 from zhcorpus.io.files import write_json, write_text
 from zhcorpus.tokenizer.bytelevel import is_byte_level, spell, unspell
-from zhcorpus.tokenizer.folder import Saved, check_destination, load
+from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
 
 RANKS, ENCODING = "tokenizer.tiktoken", "encoding.json"
 _EOS, _PAD = "<|endoftext|>", "<|pad|>"
@@ -31,12 +31,12 @@ _SAMPLES = (
 
 
 def encoding_names() -> list[str]:
-    return list(optional("tiktoken", "tiktoken").list_encoding_names())
+    return list(import_extra("tiktoken", "tiktoken").list_encoding_names())
 
 
 def named_encoding(name: str) -> Any:
     try:
-        return optional("tiktoken", "tiktoken").get_encoding(name)
+        return import_extra("tiktoken", "tiktoken").get_encoding(name)
     except OSError as error:
         advice = "set HTTPS_PROXY, or point TIKTOKEN_CACHE_DIR at a copy of its cache"
         raise ZhcorpusError(f"tiktoken could not fetch {name} ({type(error).__name__}): {advice}.") from error
@@ -67,7 +67,7 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_special_tokens(sorted(specials, key=specials.__getitem__))
     _check_same_ids(tokenizer, source)
-    Saved(tokenizer, {"eos": _EOS, "pad": _PAD}, {}).save(Path(out))
+    TokenizerBundle(tokenizer, {"eos": _EOS, "pad": _PAD}, {}).save(Path(out))
 
 
 def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
@@ -92,7 +92,7 @@ def _encoding(source: str | Path, ranks: dict[bytes, int], arguments: Mapping[st
         raise ZhcorpusError(f"tiktoken needs a token for each of the 256 bytes, and {source} lacks {len(missing)}.")
     if len(set(ranks.values())) < len(ranks):
         raise ZhcorpusError(f"Two tokens of {source} have the same rank, which tiktoken cannot hold.")
-    tiktoken = optional("tiktoken", "tiktoken")
+    tiktoken = import_extra("tiktoken", "tiktoken")
     try:
         return tiktoken.Encoding(mergeable_ranks=ranks, **arguments)
     except (ValueError, TypeError) as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings import parse_roles
 from zhcorpus.tokenizer.folder import check_destination, load
-from zhcorpus.tokenizer.tools.checkpoint import load_model, save_grown
+from zhcorpus.tokenizer.tools.checkpoint import load_model, save_with_new_rows
 
 
 def add_special(
@@ -27,16 +27,16 @@ def add_special(
     if not wanted or not all(token.strip() for token in wanted):
         raise ZhcorpusError("Name a token to add, with --token or --role. It cannot be blank.")
     check_destination(Path(out))
-    saved = load(name)
-    model = load_model(checkpoint, saved.size) if checkpoint else None
-    saved.tokenizer.add_special_tokens([token for token in wanted if token not in saved.special_tokens])
-    ids = {token: saved.special_tokens[token] for token in wanted}
+    bundle = load(name)
+    model = load_model(checkpoint, bundle.size) if checkpoint else None
+    bundle.tokenizer.add_special_tokens([token for token in wanted if token not in bundle.special_tokens])
+    ids = {token: bundle.special_tokens[token] for token in wanted}
     for token, number in ids.items():
-        if (decoded := saved.tokenizer.decode([number], skip_special_tokens=False)).strip() != token.strip():
+        if (decoded := bundle.tokenizer.decode([number], skip_special_tokens=False)).strip() != token.strip():
             raise ZhcorpusError(
                 f"This tokenizer would decode {token!r} as {decoded!r}: choose a marker in ASCII or Chinese."
             )
     if model:
-        save_grown(model, saved.size, {}, Path(out))
-    replace(saved, roles=saved.roles | new_roles).save(Path(out))
+        save_with_new_rows(model, bundle.size, {}, Path(out))
+    replace(bundle, roles=bundle.roles | new_roles).save(Path(out))
     return ids

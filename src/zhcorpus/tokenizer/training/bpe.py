@@ -10,10 +10,10 @@ from zhcorpus.io.progress import Progress
 from zhcorpus.native.codepoints import CODE_POINTS
 from zhcorpus.settings import TrainSettings
 from zhcorpus.tokenizer.bytelevel import BYTE_CHARACTERS
-from zhcorpus.tokenizer.training.material import UTF8_LENGTHS, Material
 from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells, learn_merges
 from zhcorpus.tokenizer.training.pattern import CUT, split_pattern
 from zhcorpus.tokenizer.training.split import append_cells, character_classes, pre_token_ends
+from zhcorpus.tokenizer.training.text import UTF8_LENGTHS, TrainingText
 
 Merges = list[tuple[str, str]]
 _FALLBACK_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -22,13 +22,13 @@ _FALLBACK_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
 _LAST_MERGE, _MOST_CHARACTERS = 1 / 24, 0.9
 
 
-def train_bpe(material: Material, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
+def train_bpe(training_text: TrainingText, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
     by_byte = settings.level == "byte"
     fixed = [*settings.special_tokens, *([] if by_byte else _FALLBACK_TOKENS)]
     room = settings.vocab_size - len(fixed)
-    alphabet = sorted(BYTE_CHARACTERS) if by_byte else _alphabet(material, room, settings.alphabet_size)
+    alphabet = sorted(BYTE_CHARACTERS) if by_byte else _alphabet(training_text, room, settings.alphabet_size)
     engine = _native if settings.engine == "native" else _tokenizers
-    merges = engine(material, share, alphabet, room - len(alphabet), settings, progress)
+    merges = engine(training_text, share, alphabet, room - len(alphabet), settings, progress)
     progress("learn merges", len(merges), len(merges), "merges")
     tokens = dict.fromkeys([*fixed, *alphabet, *map("".join, merges)])
     tokenizer = Tokenizer(models.BPE({token: i for i, token in enumerate(tokens)}, merges, byte_fallback=not by_byte))
@@ -61,29 +61,34 @@ def _pre_tokenizer(settings: TrainSettings) -> pre_tokenizers.PreTokenizer:
     return pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
 
 
-def _alphabet(material: Material, room: int, most: int | None) -> list[str]:
-    savings = material.counts * np.maximum(UTF8_LENGTHS - 1, 1)
-    worthwhile = np.flatnonzero(savings > _LAST_MERGE * material.counts.sum() / max(room, 1))
+def _alphabet(training_text: TrainingText, room: int, most: int | None) -> list[str]:
+    savings = training_text.counts * np.maximum(UTF8_LENGTHS - 1, 1)
+    worthwhile = np.flatnonzero(savings > _LAST_MERGE * training_text.counts.sum() / max(room, 1))
     candidates = np.flatnonzero(savings) if most else worthwhile
     best = candidates[np.argsort(-savings[candidates], kind="stable")]
     return [chr(code) for code in sorted(best[: min(most, room) if most else int(room * _MOST_CHARACTERS)])]
 
 
 def _native(
-    material: Material, share: float, alphabet: list[str], wanted: int, settings: TrainSettings, progress: Progress
+    training_text: TrainingText,
+    share: float,
+    alphabet: list[str],
+    wanted: int,
+    settings: TrainSettings,
+    progress: Progress,
 ) -> Merges:
     by_byte = settings.level == "byte"
     tokens = ["", *alphabet]
     symbols = np.full(CODE_POINTS, BOUNDARY, np.uint32)
     symbols[[BYTE_CHARACTERS.index(c) if by_byte else ord(c) for c in alphabet]] = range(1, len(tokens))
     symbols[ord(CUT)] = BOUNDARY
-    classes = character_classes(np.flatnonzero(material.counts).astype(np.uint32))
+    classes = character_classes(np.flatnonzero(training_text.counts).astype(np.uint32))
     # A pre-token of two symbols takes three cells. Cells that stay unused take no memory.
-    capacity = int(1.5 * share * material.size(in_bytes=by_byte))
+    capacity = int(1.5 * share * training_text.size(in_bytes=by_byte))
     cells: Cells = np.zeros(capacity + 2, np.uint16 if len(tokens) + wanted <= 1 << 16 else np.uint32)
     n = 1
     stretches = [(n, 1)]
-    for source, text in material.kept(share):
+    for source, text in training_text.kept(share):
         cells.resize(max(len(cells), n + (6 if by_byte else 2) * len(text) + 2), refcheck=False)
         n = append_cells(text, pre_token_ends(text, classes, _digits(settings)), symbols, by_byte, cells, n)
         if stretches[-1][1] == source.times:
@@ -103,7 +108,12 @@ def _native(
 
 
 def _tokenizers(
-    material: Material, share: float, alphabet: list[str], wanted: int, settings: TrainSettings, progress: Progress
+    training_text: TrainingText,
+    share: float,
+    alphabet: list[str],
+    wanted: int,
+    settings: TrainSettings,
+    progress: Progress,
 ) -> Merges:
     steps = [_pre_tokenizer(settings)]
     if settings.level == "char":  # left to itself, the trainer would skip a rare character and join its neighbours
@@ -118,5 +128,5 @@ def _tokenizers(
         show_progress=False,
     )
     progress("learn merges", 0, wanted, "merges")
-    tokenizer.train_from_iterator(material.pieces(share), trainer)
+    tokenizer.train_from_iterator(training_text.pieces(share), trainer)
     return [(left, right) for left, right in json.loads(tokenizer.to_str())["model"]["merges"]]

@@ -6,10 +6,10 @@ from pathlib import Path
 import psutil
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.sizes import size
+from zhcorpus.io.sizes import format_size
 from zhcorpus.settings import TrainSettings
-from zhcorpus.tokenizer.training.material import Material
 from zhcorpus.tokenizer.training.merges import MAX_CELLS
+from zhcorpus.tokenizer.training.text import TrainingText
 
 _DEFAULT_SHARE = 0.6
 # Peak memory is about a fixed part, plus so much a symbol: benchmarks/memory.py checks both, with room to spare.
@@ -32,7 +32,7 @@ def allowed() -> int:
     return min(limits)
 
 
-def share_that_fits(material: Material, settings: TrainSettings) -> float:
+def share_that_fits(training_text: TrainingText, settings: TrainSettings) -> float:
     """To three figures, so that it can be typed as `--train-share` to repeat the result elsewhere."""
     if settings.train_share:
         return settings.train_share
@@ -45,8 +45,8 @@ def share_that_fits(material: Material, settings: TrainSettings) -> float:
     fixed = _FIXED + _PER_ENTRY * settings.vocab_size
     if limit < 1.05 * fixed:
         raise ZhcorpusError(
-            f"{size(limit)} is too little memory to train in: give --memory {size(1.1 * fixed)!r} or more."
+            f"{format_size(limit)} is too little memory to train in: give --memory {format_size(1.1 * fixed)!r} or more."
         )
-    share = min((limit - fixed) / per_symbol, MAX_CELLS / 1.6) / max(material.size(in_bytes=by_byte), 1)
+    share = min((limit - fixed) / per_symbol, MAX_CELLS / 1.6) / max(training_text.size(in_bytes=by_byte), 1)
     step = 10 ** (2 - math.floor(math.log10(share)))
     return min(math.floor(share * step) / step, 1.0)

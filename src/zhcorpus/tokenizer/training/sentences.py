@@ -22,7 +22,7 @@ _NEWLINE, _FULL_STOP = ord("\n"), ord("。")
 _LONGEST = 2000  # characters; text with no stops is sampled in pieces that end at a space
 
 
-class Sieve:
+class SentenceSampler:
     """Remembers what it has seen, so it serves one pass over the text."""
 
     def __init__(self, characters: float) -> None:

@@ -8,12 +8,12 @@ import jinja2
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io import texts
-from zhcorpus.io.progress import Progress, unobserved
+from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import TrainSettings
-from zhcorpus.tokenizer.folder import Saved, check_destination
+from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination
 from zhcorpus.tokenizer.training.bpe import check_special_tokens, train_bpe
-from zhcorpus.tokenizer.training.material import Input, Material, weights_of
 from zhcorpus.tokenizer.training.memory import share_that_fits
+from zhcorpus.tokenizer.training.text import TrainingText, WeightedInput, weights_of
 from zhcorpus.tokenizer.training.wordpiece import train_wordpiece
 
 
@@ -22,21 +22,23 @@ def train(
     *,
     out: str | Path,
     settings: TrainSettings | None = None,
-    progress: Progress = unobserved,
+    progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Train on releases or files. Return the number of `entries`, and the `train_share` of the text that was used."""
     settings, paths = settings or TrainSettings(), texts.as_paths(inputs)
     check_destination(Path(out))
     weighted = zip(paths, weights_of(paths, settings), strict=True)
-    sources = [Input(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted]
-    saved, facts = train_inputs(sources, settings, progress)
-    if not facts["input_bytes"]:
+    sources = [
+        WeightedInput(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted
+    ]
+    bundle, summary = train_inputs(sources, settings, progress)
+    if not summary["input_bytes"]:
         raise ZhcorpusError(f"There is no text to train on in {', '.join(map(str, paths))}.")
-    saved.save(Path(out))
-    return facts
+    bundle.save(Path(out))
+    return summary
 
 
-def saved_options(settings: TrainSettings) -> dict[str, Any]:
+def transformers_options(settings: TrainSettings) -> dict[str, Any]:
     """Also checks all that can be checked without the text."""
     if settings.model == "bpe":
         check_special_tokens(settings)
@@ -59,16 +61,18 @@ def _chat_template(path: Path) -> str:
     return template
 
 
-def train_inputs(inputs: Sequence[Input], settings: TrainSettings, progress: Progress) -> tuple[Saved, dict[str, Any]]:
-    options = saved_options(settings)
-    material = Material(inputs, settings.special_tokens, progress)
-    share = share_that_fits(material, settings)
-    tokenizer = (train_bpe if settings.model == "bpe" else train_wordpiece)(material, share, settings, progress)
+def train_inputs(
+    inputs: Sequence[WeightedInput], settings: TrainSettings, progress: Progress
+) -> tuple[TokenizerBundle, dict[str, Any]]:
+    options = transformers_options(settings)
+    training_text = TrainingText(inputs, settings.special_tokens, progress)
+    share = share_that_fits(training_text, settings)
+    tokenizer = (train_bpe if settings.model == "bpe" else train_wordpiece)(training_text, share, settings, progress)
     tokenizer.add_special_tokens(settings.special_tokens)
-    facts = {
+    summary = {
         "entries": tokenizer.get_vocab_size(),
         "entries_wanted": settings.vocab_size,
         "train_share": share,
-        "input_bytes": sum(size for _, size in material.sizes),
+        "input_bytes": sum(size for _, size in training_text.sizes),
     }
-    return Saved(tokenizer, settings.roles, options), facts
+    return TokenizerBundle(tokenizer, settings.roles, options), summary

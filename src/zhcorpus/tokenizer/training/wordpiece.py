@@ -8,20 +8,22 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 
 from zhcorpus.io.progress import Progress
 from zhcorpus.settings import TrainSettings
-from zhcorpus.tokenizer.training.material import Material
+from zhcorpus.tokenizer.training.text import TrainingText
 
 _PREFIX = "##"
 _MOST_CHARACTERS = 0.9  # of the vocabulary
 
 
-def train_wordpiece(material: Material, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
+def train_wordpiece(
+    training_text: TrainingText, share: float, settings: TrainSettings, progress: Progress
+) -> Tokenizer:
     normalizer = normalizers.BertNormalizer(
         handle_chinese_chars=not settings.no_split_han,
         strip_accents=settings.strip_accents,
         lowercase=settings.lowercase,
     )
     specials = settings.special_tokens
-    alphabet = _alphabet(material, normalizer, settings)
+    alphabet = _alphabet(training_text, normalizer, settings)
     known = "".join(f"\\x{{{ord(token[-1]):x}}}" for token in [" ", *alphabet])
     learner = Tokenizer(models.WordPiece())
     learner.normalizer = normalizer
@@ -36,7 +38,7 @@ def train_wordpiece(material: Material, share: float, settings: TrainSettings, p
         show_progress=False,
     )
     progress("learn pieces", 0, settings.vocab_size, "pieces")
-    learner.train_from_iterator(material.pieces(share), trainer)
+    learner.train_from_iterator(training_text.pieces(share), trainer)
     vocabulary = json.loads(learner.to_str())["model"]["vocab"]
     progress("learn pieces", len(vocabulary), len(vocabulary), "pieces")
 
@@ -48,12 +50,12 @@ def train_wordpiece(material: Material, share: float, settings: TrainSettings, p
     return tokenizer
 
 
-def _alphabet(material: Material, normalizer: normalizers.Normalizer, settings: TrainSettings) -> list[str]:
+def _alphabet(training_text: TrainingText, normalizer: normalizers.Normalizer, settings: TrainSettings) -> list[str]:
     """The commonest characters after normalizing, and `##c` for each that can stand inside a word."""
     counts: Counter[str] = Counter()
-    for code in np.flatnonzero(material.counts):
+    for code in np.flatnonzero(training_text.counts):
         for character in "".join(normalizer.normalize_str(chr(code)).split()):
-            counts[character] += material.counts[code]
+            counts[character] += training_text.counts[code]
     room = max(_MOST_CHARACTERS * (settings.vocab_size - len(settings.special_tokens)), 2)
     tokens: list[str] = []
     for character in sorted(counts, key=lambda c: (-counts[c], c))[: settings.alphabet_size]:

@@ -11,13 +11,13 @@ from zhcorpus.settings import Options
 Result = TypeVar("Result")
 
 
-def flat(
+def expand_settings(
     model: type[Options], annotate: Callable[[str, FieldInfo], object]
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     """Replace a function's `settings` parameter by one parameter for each field of `model`."""
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        def flattened(**values: Any) -> Result:
+        def expanded(**values: Any) -> Result:
             settings = model(**{name: values.pop(name) for name in model.model_fields if name in values})
             return function(settings=settings, **values)
 
@@ -28,9 +28,9 @@ def flat(
         for name, field in model.model_fields.items():
             parameters.append(inspect.Parameter(name, keyword, default=field.default, annotation=annotate(name, field)))
         for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
-            setattr(flattened, attribute, getattr(function, attribute))
-        flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        flattened.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        return flattened
+            setattr(expanded, attribute, getattr(function, attribute))
+        expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return expanded
 
     return decorate

@@ -16,7 +16,7 @@ from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
 from zhcorpus.native.kernels import kernel
 from zhcorpus.settings import TextOptions, TrainSettings
 from zhcorpus.tokenizer.training.pattern import CUT
-from zhcorpus.tokenizer.training.sentences import Sieve
+from zhcorpus.tokenizer.training.sentences import SentenceSampler
 
 UTF8_LENGTHS = (1 + np.searchsorted([0x80, 0x800, 0x10000], np.arange(CODE_POINTS), "right")).astype(np.uint8)
 _MAX_WEIGHT = 1000
@@ -25,7 +25,7 @@ _PARAGRAPHS = re.compile(r".{1,2000}.*?(?:\n(?=\w)|\Z)", re.S)
 
 
 @dataclass(frozen=True)
-class Input:
+class WeightedInput:
     files: Sequence[Path]
     options: TextOptions
     weight: float = 1.0
@@ -56,10 +56,10 @@ def weights_of(names: Sequence[Path], settings: TrainSettings) -> list[float]:
     return weights
 
 
-class Material:
+class TrainingText:
     """Reads everything once to count it. `kept` reads it again."""
 
-    def __init__(self, inputs: Sequence[Input], special_tokens: Sequence[str], progress: Progress) -> None:
+    def __init__(self, inputs: Sequence[WeightedInput], special_tokens: Sequence[str], progress: Progress) -> None:
         self.inputs, self._progress = inputs, progress
         # Where a document spells a special token, encoding sees no text, so BPE must not learn that spelling.
         self._special = re.compile("|".join(map(re.escape, sorted(special_tokens, key=len, reverse=True))) or "(?!)")
@@ -69,7 +69,7 @@ class Material:
         self._read = 0
         for source in inputs:
             counts = np.zeros(CODE_POINTS, np.int64)
-            for block in texts.ahead(self._blocks(source)):
+            for block in texts.read_ahead(self._blocks(source)):
                 _count(to_codes(block), counts)
                 self._read += len(block)
                 progress("count text", self._read, 0, "characters")
@@ -82,8 +82,8 @@ class Material:
         """Of what `kept` yields at most, with nothing sampled away for memory."""
         return sum(size[in_bytes] * source.share for size, source in zip(self.sizes, self.inputs, strict=True))
 
-    def kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
-        return texts.ahead(self._kept(share))
+    def kept(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
+        return texts.read_ahead(self._kept(share))
 
     def pieces(self, share: float) -> Iterator[str]:
         """The same text for `tokenizers`, which knows no weights, so that it must see a piece several times."""
@@ -91,15 +91,15 @@ class Material:
             for piece in to_text(text).split(CUT):
                 yield from _PARAGRAPHS.findall(piece) * source.times
 
-    def _kept(self, share: float) -> Iterator[tuple[Input, Codes]]:
-        sieve, done = Sieve(self.size(in_bytes=False) * share), 0
+    def _kept(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
+        sampler, done = SentenceSampler(self.size(in_bytes=False) * share), 0
         for source in self.inputs:
             for block in self._blocks(source):
-                yield source, sieve.keep(block, share * source.share, source.drop_repeats)
+                yield source, sampler.keep(block, share * source.share, source.drop_repeats)
                 done += len(block)
                 self._progress("read text", done, self._read, "characters")
 
-    def _blocks(self, source: Input) -> Iterator[str]:
+    def _blocks(self, source: WeightedInput) -> Iterator[str]:
         for path in source.files:
             if texts.format_of(path) == "text":
                 blocks = texts.text_blocks(path, source.options.encoding)
