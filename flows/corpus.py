@@ -7,7 +7,8 @@ from prefect import flow
 from zhcorpus.dump.fetch.site import NoSuchDump
 from zhcorpus.flows.parameters import as_flow_parameter, run_name
 from zhcorpus.release.counts import add_up
-from zhcorpus.release.plan import Plan, releases_of, settings_digest
+from zhcorpus.release.plan import Plan, releases_of
+from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
 from zhcorpus.release.tokenizing import checksums_of_user_files
 from zhcorpus.runtime.workers import Workers
@@ -24,18 +25,17 @@ from zhcorpus.tasks.shards import Shards
 def corpus(settings: Settings) -> Any:
     """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
     settings = schedule.for_this_run(settings)
-    carried, training_inputs = checksums_of_user_files(settings)
-    series = settings_digest(settings, carried)
-    if release := schedule.already_made(settings, series, training_inputs):
+    carried_checksum, training_inputs = checksums_of_user_files(settings)
+    release = schedule.already_made(settings, series_of(settings, carried_checksum), training_inputs)
+    if release:
         with releases_of(settings, settings.wiki).locked(note):
             release.check()
             return announce(release, settings)
     try:
-        is_local = settings.dump or settings.sample
-        source = fetch.check_local(settings) if is_local else fetch.find_on_site(settings, settings.date)
+        source = fetch.find_dump(settings)
     except NoSuchDump as error:
         return schedule.try_tomorrow(settings, error)
-    plan = Plan(settings, source, series, training_inputs)
+    plan = Plan(settings, source, carried_checksum, training_inputs)
     with plan.releases.locked(note):
         release = plan.finished()
         if release is None or plan.has_work_files():

@@ -60,6 +60,12 @@ def check_local(settings: Settings) -> Source:
     )
 
 
+def find_dump(settings: Settings) -> Source:
+    is_local = settings.dump or settings.sample
+    source: Source = check_local(settings) if is_local else find_on_site(settings, settings.date)
+    return source
+
+
 def _while_bytes_arrive(downloads: list[Download], attempt: Callable[[], Any]) -> Any:
     """A broken transfer that brought bytes ends its task well, with None, so the next has all its retries."""
     before = sum(download.received() for download in downloads)

@@ -11,9 +11,9 @@ from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import Progress
 from zhcorpus.release import publish as publishing
 from zhcorpus.release.cache import StepOutput
+from zhcorpus.release.counts import Totals
 from zhcorpus.release.plan import Plan
 from zhcorpus.release.report import markdown
-from zhcorpus.release.report.describe import describe
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.settings import Settings
@@ -34,26 +34,22 @@ def make_tokenizer(plan: Plan, selected: Sequence[StepOutput], progress: Progres
 
 @step(task_run_name="publish {plan.label}")
 def publish(
-    plan: Plan,
-    raw: Sequence[StepOutput],
-    totals: dict[str, Any],
-    selected: Sequence[StepOutput],
-    tokenizer: StepOutput | None,
+    plan: Plan, raw: Sequence[StepOutput], totals: Totals, selected: Sequence[StepOutput], tokenizer: StepOutput | None
 ) -> Release:
-    date = plan.source.date or max(shard.summary["newest"] for shard in raw)
-    return publishing.publish(plan, date, totals, selected, tokenizer, partial(describe, raw))
+    return publishing.publish(plan, raw, totals, selected, tokenizer)
 
 
 def announce(release: Release, settings: Settings, work: Path | None = None) -> str:
-    """Let `latest` follow, show the release in the UI, and fail if it was kept aside."""
+    """Move `latest` if it may move, show the release in the UI, and fail if the release was kept aside."""
     releases = Releases(release.path.parent)
     publishing.finish_publishing(release, settings, work)
     for name, text in markdown.artifacts(release).items():
         key = f"{releases.folder.name}-{name}".lower().replace("_", "-")
         create_markdown_artifact(text, key=key, description=f"{name.capitalize()} of {release.path.name}")
-    if release.shrank and releases.latest() != release:
+    comparison = release.manifest.comparison
+    if comparison and comparison.shrank and releases.latest() != release:
         raise ZhcorpusError(
-            f"Since {release.manifest['comparison']['previous']}, {release.shrank}, so {release.path} is kept aside. "
+            f"Since {comparison.previous}, {comparison.shrank}, so {release.path} is kept aside. "
             f"If that is right, accept it: {releases.promote_command(release)}"
         )
     return str(release.path)

@@ -30,11 +30,11 @@ def for_this_run(settings: Settings) -> Settings:
     return settings.model_copy(update={"date": f"{run.expected_start_time:%Y-%m}-01", "wait_days": days})
 
 
-def already_made(settings: Settings, settings_digest: str, training_inputs: str) -> Release | None:
+def already_made(settings: Settings, series: str, training_inputs: str) -> Release | None:
     """For a run that waits for a month's dump: that month's release, from whichever layout and version."""
     if settings.wait_days is None or settings.dump or settings.sample:
         return None
-    releases = releases_of(settings, settings.wiki).made_from(settings.date, settings_digest, training_inputs)
+    releases = releases_of(settings, settings.wiki).made_from(settings.date, series, training_inputs)
     return releases[-1] if releases else None
 
 

@@ -8,7 +8,7 @@ import typer
 from zhcorpus.cli.terminal import say, say_table, warn
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.store import Releases, find_release, wikis
+from zhcorpus.release.store import Release, Releases, find_release, wikis
 from zhcorpus.settings import Settings
 
 app = typer.Typer(help="List, verify, promote and prune releases.", no_args_is_help=True)
@@ -24,25 +24,26 @@ def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> N
     rows = [["Release", "Articles", "Text", "Variant", "Vocabulary", ""]]
     for releases in wikis(data_dir, wiki):
         for release in releases.all():
-            name, manifest = f"{releases.folder.name}/{release.path.name}", release.manifest
-            if not manifest:
-                rows.append([name, "", "", "", "", "damaged"])
-                continue
-            is_latest = release == releases.latest()
-            flags = {"latest": is_latest, "trial": manifest["trial"], "kept aside": release.shrank and not is_latest}
-            counts = manifest["counts"]
-            entries = f"{manifest['tokenizer']['entries']:,}" if manifest["tokenizer"] else "-"
-            figures = [
-                f"{counts['articles']:,}",
-                format_size(counts["text_bytes"]),
-                manifest["settings"]["variant"],
-                entries,
-            ]
-            rows.append([name, *figures, ", ".join(flag for flag, holds in flags.items() if holds)])
+            name = f"{releases.folder.name}/{release.path.name}"
+            rows.append([name, *_cells(release, is_latest=release == releases.latest())])
     if rows[1:]:
         say_table(rows)
     else:
         say(f"There are no releases in {data_dir}.")
+
+
+def _cells(release: Release, is_latest: bool) -> list[str]:
+    manifest = release.manifest_if_readable
+    if manifest is None:
+        return ["", "", "", "", "damaged"]
+    flags = {"latest": is_latest, "trial": manifest.trial, "kept aside": release.shrank and not is_latest}
+    return [
+        f"{manifest.counts.articles:,}",
+        format_size(manifest.counts.text_bytes),
+        manifest.settings.variant,
+        f"{manifest.tokenizer.entries:,}" if manifest.tokenizer else "-",
+        ", ".join(flag for flag, holds in flags.items() if holds),
+    ]
 
 
 @app.command()
@@ -52,14 +53,20 @@ def verify(
     wiki: Wiki = None,
 ) -> None:
     """Check every file against the checksum in its manifest."""
-    chosen = [find_release(name, data_dir, wiki)] if name else [r for each in wikis(data_dir, wiki) for r in each.all()]
+    if name:
+        chosen = [find_release(name, data_dir, wiki)]
+    else:
+        chosen = [release for releases in wikis(data_dir, wiki) for release in releases.all()]
     if not chosen:
         raise ZhcorpusError(f"There are no releases in {data_dir}.")
     damaged = 0
     for release in chosen:
         damage = release.damage()
-        damaged += bool(damage)
-        say(f"{release.path}: " + (f"damaged: {', '.join(damage)}" if damage else "intact"))
+        if damage:
+            damaged += 1
+            say(f"{release.path}: damaged: {', '.join(damage)}")
+        else:
+            say(f"{release.path}: intact")
     if damaged:
         raise ZhcorpusError(f"{damaged} of {len(chosen)} releases are damaged.")
 

@@ -26,7 +26,8 @@ def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
 
     with bars() as shown:
         summary = tokenizer.train(inputs, out=out, settings=settings, progress=shown.progress)
-    say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *training_notes(summary), tokenizer_line(out))
+    notes = training_notes(summary["entries"], settings.vocab_size, summary["train_share"], summary["input_bytes"])
+    say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *notes, tokenizer_line(out))
 
 
 @app.command()

@@ -8,7 +8,8 @@ from pathlib import Path
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io import texts
 from zhcorpus.io.files import replacing
-from zhcorpus.release.store import MANIFEST, Release
+from zhcorpus.release.manifest import MANIFEST
+from zhcorpus.release.store import Release
 
 
 def export(release: Path, out: Path, splits: Sequence[str]) -> int:

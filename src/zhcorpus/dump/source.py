@@ -30,7 +30,12 @@ class Source:
 
     @property
     def digest(self) -> str:
-        return digest(self.date, [file.checksum for file in self.files])
+        return dump_digest(self.date, [file.checksum for file in self.files])
+
+
+def dump_digest(date: str | None, checksums: list[str]) -> str:
+    """What identifies a dump: its date, and the checksums of its files in order."""
+    return digest(date, checksums)
 
 
 def parse_checksums(text: str) -> dict[str, str]:

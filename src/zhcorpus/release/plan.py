@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from zhcorpus.dump.source import Source
+from zhcorpus.dump.source import Source, dump_digest
 from zhcorpus.io.files import digest, remove
 from zhcorpus.release.cache import code_version
+from zhcorpus.release.series import recorded_settings, series_of
 from zhcorpus.release.store import Release, Releases
-from zhcorpus.settings import Settings, SiteSettings, TrainSettings
+from zhcorpus.settings import Settings, SiteSettings
 
 _UNDATED = "undated"
 
@@ -21,39 +22,38 @@ def download_folder(data_dir: Path, source: Source) -> Path:
     return data_dir.absolute() / source.wiki / "work" / "downloads" / str(source.date)
 
 
-def recorded_settings(settings: Settings) -> dict[str, Any]:
-    """Those that decide a release's content."""
-    names = {"variant", "sample", "max_articles", "no_train", "tokenizer"}
-    if settings.trains:
-        names |= {"extra_text", *TrainSettings.model_fields}
-    return settings.model_dump(mode="json", include=names)
-
-
-def settings_digest(settings: Settings, carried: str | None) -> str:
-    """Equal for the releases of one series. Defaults are left out, so that a new setting starts no new series.
-
-    `carried` is the checksum of a fixed tokenizer, which counts instead of its name.
-    """
-    defaults = recorded_settings(Settings())
-    chosen = {name: value for name, value in recorded_settings(settings).items() if value != defaults[name]}
-    return digest(chosen | ({"tokenizer": carried} if carried else {}))
-
-
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
     source: Source
-    settings_digest: str
-    training_inputs: str  # a checksum of the user's own files
+    carried_checksum: str | None  # of the tokenizer that --tokenizer names
+    training_inputs: str  # a checksum of the user's own training files
 
     @property
     def releases(self) -> Releases:
         return releases_of(self.settings, self.source.wiki)
 
     @property
+    def series(self) -> str:
+        return series_of(self.settings, self.carried_checksum)
+
+    @property
+    def values_used(self) -> dict[str, Any]:
+        """All that the settings contribute to a release, defaults included. Release names and cache keys hold this."""
+        values = recorded_settings(self.settings)
+        values["tokenizer"] = self.carried_checksum
+        if self.settings.trains:
+            values["special_tokens"] = self.settings.special_tokens
+            values["roles"] = self.settings.roles
+        return values
+
+    @property
     def digest(self) -> str:
         """The end of the release's name."""
-        return digest(self.source.digest, self.settings_digest, self.training_inputs, code_version())[:6]
+        return self._digest_for(self.source.digest)
+
+    def _digest_for(self, dump: str) -> str:
+        return digest(dump, self.values_used, self.training_inputs, code_version())[:6]
 
     @property
     def work(self) -> Path:
@@ -64,39 +64,45 @@ class Plan:
         return f"{self.source.wiki} {self.source.date or self.source.files[0].name}"
 
     def folder(self, step: str, code: str, *key: object, shard: int | None = None) -> Path:
-        """Where a step's output lies. `key` is all that it reads, and `code` names its entry in `cache`."""
+        """The folder for a step's output. `key` is all that the step reads, and `code` is a key of `cache.CODE`."""
         name = digest(code_version(code), *key)[:16]
-        return self.work / step / (name if shard is None else f"{shard:05}-{name}")
+        if shard is not None:
+            name = f"{shard:05}-{name}"
+        return self.work / step / name
 
     def has_work_files(self) -> bool:
-        """Whether the steps can be gone through again without a download, to mend what is missing in `work/`."""
+        """Whether the steps can run again without a download, so as to mend what is missing in `work/`."""
+        if not self.work.exists():
+            return False
         folder = download_folder(self.settings.data_dir, self.source)
-        at_hand = self.source.layout == "local" or all((folder / file.name).exists() for file in self.source.files)
-        return at_hand and self.work.exists()
+        return self.source.layout == "local" or all((folder / file.name).exists() for file in self.source.files)
 
     def finished(self) -> Release | None:
-        """The release that this run would make, or the same dump's from the other layout. Raises if it is damaged."""
-        release = self._finished()
-        if release:
-            release.check()
-        return release
+        """The release that this run would make, if it exists already. Raises if it is damaged."""
+        releases = self.releases.all()
+        found = [release for release in releases if release.path.name.endswith(self.digest)]
+        found = found or [release for release in releases if self._differs_only_in_layout(release)]
+        if not found:
+            return None
+        found[0].check()
+        return found[0]
 
-    def _finished(self) -> Release | None:
-        for release in self.releases.all():
-            if release.path.name.endswith(self.digest):
-                return release
-        other_layout = {"export": "legacy", "legacy": "export"}.get(self.source.layout)
-        for release in self.releases.made_from(self.source.date, self.settings_digest, self.training_inputs):
-            manifest = release.manifest
-            if (manifest["source"]["layout"], manifest["versions"]["code"]) == (other_layout, code_version()):
-                return release
-        return None
+    def _differs_only_in_layout(self, release: Release) -> bool:
+        """The site publishes a month's pages in two layouts. A release from either one stands for both."""
+        if release.date != self.source.date or release.manifest_if_readable is None:
+            return False
+        source = release.manifest.source
+        if {source.layout, self.source.layout} != {"export", "legacy"}:
+            return False
+        checksums = [file.sha256 or file.sha1 or "" for file in source.files]
+        return release.path.name.endswith(self._digest_for(dump_digest(release.date, checksums)))
 
 
 def clear_older_work(current: Path, date: str, settings: Settings) -> None:
-    """Remove the work files of other local dumps and of months before `date`, but no dump that this run was given."""
+    """Remove the work files of undated dumps and of months before `date`. A dump given with --dump is never removed."""
     work = current.parent
-    stale = [*(path for path in work.glob("????-??-??-*") if path.name[:10] < date), *work.glob(f"{_UNDATED}-*")]
+    stale = [path for path in work.glob("????-??-??-*") if path.name[:10] < date]
+    stale += work.glob(f"{_UNDATED}-*")
     if not settings.keep_dumps:
         given = {path.resolve().parent for path in settings.dump}
         stale += [path for path in work.glob("downloads/*") if path.name < date and path.resolve() not in given]

@@ -3,60 +3,66 @@
 import contextlib
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
 from zhcorpus import __version__
 from zhcorpus.corpus.schema import SCHEMA
-from zhcorpus.io.files import checksum, is_intact, replacing_folder, write_json, write_text
+from zhcorpus.io.files import checksum, is_intact, replacing_folder, write_text
 from zhcorpus.io.parquet import open_writer, row_groups
 from zhcorpus.release.cache import StepOutput, code_version
 from zhcorpus.release.comparison import compare
-from zhcorpus.release.plan import Plan, clear_older_work, recorded_settings
-from zhcorpus.release.store import FORMAT_VERSION, MANIFEST, Release, Releases
+from zhcorpus.release.counts import Totals
+from zhcorpus.release.manifest import (
+    FORMAT_VERSION,
+    DumpSource,
+    Manifest,
+    RecordedSettings,
+    ReleaseFile,
+    SourceFile,
+    TokenizerRecord,
+    Versions,
+    write_manifest,
+)
+from zhcorpus.release.plan import Plan, clear_older_work
+from zhcorpus.release.report.describe import write_card_and_report
+from zhcorpus.release.series import recorded_settings
+from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings
 
 _LIBRARIES = ("mwxml", "opencc-python-reimplemented", "pyarrow", "tokenizers")
-_PENDING = ".publishing"  # names a release until `latest` has had its chance to move
+_PENDING = ".publishing"  # This file holds a new release's name until `finish_publishing` has dealt with it.
 
 
 def publish(
-    plan: Plan,
-    date: str,
-    totals: dict[str, Any],
-    selected: Sequence[StepOutput],
-    tokenizer: StepOutput | None,
-    describe: Callable[[Path, dict[str, Any]], None],
+    plan: Plan, raw: Sequence[StepOutput], totals: Totals, selected: Sequence[StepOutput], tokenizer: StepOutput | None
 ) -> Release:
-    """`describe` adds the card and the report to a release's folder, given its manifest."""
+    """Make the release from the outputs of extract, select and train. `finish_publishing` must follow."""
     releases = plan.releases
+    date = plan.source.date or max(shard.summary["newest"] for shard in raw)
     release = Release(releases.folder / f"{date}-{plan.digest}")
-    previous = None if plan.settings.is_trial else releases.previous(plan.settings_digest, date)
+    manifest = _manifest(plan, release, totals, tokenizer)
+    previous = None if plan.settings.is_trial else releases.previous(manifest)
     write_text(releases.folder / _PENDING, release.path.name)
     with replacing_folder(release.path) as folder:
-        _write_corpus(folder / "corpus", selected, _shared_shards(releases.all()))
+        _write_corpus(folder / "corpus", selected, _published_files(releases))
         if tokenizer:
             (folder / "tokenizer").mkdir()
             for name in tokenizer.checksums:
                 shutil.copyfile(tokenizer.folder / name, folder / "tokenizer" / name)
-        manifest = _manifest(plan, release, tokenizer) | totals
-        manifest["comparison"] = compare(Release(folder), totals["counts"], previous) if previous else None
-        describe(folder, manifest)
-        manifest["files"] = {
-            path.relative_to(folder).as_posix(): {"sha256": checksum(path), "size": path.stat().st_size}
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-        }
-        write_json(folder / MANIFEST, manifest)
+        if previous:
+            manifest.comparison = compare(Release(folder), totals.counts, previous)
+        write_card_and_report(folder, manifest, raw)
+        manifest.files = _list_files(folder)
+        write_manifest(folder, manifest)
     return release
 
 
 def finish_publishing(release: Release, settings: Settings, work: Path | None) -> None:
-    """What follows a release's appearance. A run that was killed in between is completed by the next."""
+    """Move `latest` and clear old work files, once for each release. If a run is killed first, the next one does it."""
     releases = Releases(release.path.parent)
     pending = releases.folder / _PENDING
     is_new = pending.exists() and pending.read_text(encoding="utf-8") == release.path.name
@@ -68,60 +74,94 @@ def finish_publishing(release: Release, settings: Settings, work: Path | None) -
         pending.unlink()
 
 
-def _manifest(plan: Plan, release: Release, tokenizer: StepOutput | None) -> dict[str, Any]:
-    source, settings = plan.source, recorded_settings(plan.settings)
+def _manifest(plan: Plan, release: Release, totals: Totals, tokenizer: StepOutput | None) -> Manifest:
+    """The manifest without its comparison and files, which are known only once the release is written."""
+    settings = recorded_settings(plan.settings)
     if tokenizer and plan.settings.trains:
         settings["train_share"] = tokenizer.summary["train_share"]
-    files = [{"name": file.name, file.algorithm: file.checksum, "size": file.size} for file in source.files]
-    read_in_part = plan.settings.max_articles is not None and source.layout != "local"
+    libraries = {name: version(name) for name in _LIBRARIES}
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        name=release.path.name,
+        wiki=plan.source.wiki,
+        date=release.date,
+        trial=plan.settings.is_trial,
+        source=_dump_source(plan),
+        settings=RecordedSettings(**settings),
+        series=plan.series,
+        training_inputs=plan.training_inputs,
+        versions=Versions(zhcorpus=__version__, code=code_version(), **libraries),
+        tokenizer=TokenizerRecord(**tokenizer.summary) if tokenizer else None,
+        counts=totals.counts,
+        gaps=totals.gaps,
+        comparison=None,
+        files={},
+    )
+
+
+def _dump_source(plan: Plan) -> DumpSource:
+    source = plan.source
+    is_local = source.layout == "local"
+    downloaded_in_part = plan.settings.max_articles is not None and not is_local
+    site_without_password = re.sub("//[^/]*@", "//", plan.settings.mirror)
+    return DumpSource(
+        layout=source.layout,
+        site=None if is_local else site_without_password,
+        verified=all(file.verified for file in source.files) and not downloaded_in_part,
+        files=[SourceFile(name=file.name, size=file.size, **{file.algorithm: file.checksum}) for file in source.files],
+    )
+
+
+def _list_files(folder: Path) -> dict[str, ReleaseFile]:
     return {
-        "format_version": FORMAT_VERSION,
-        "name": release.path.name,
-        "wiki": source.wiki,
-        "date": release.date,
-        "trial": plan.settings.is_trial,
-        "source": {
-            "layout": source.layout,
-            "site": None if source.layout == "local" else re.sub("//[^/]*@", "//", plan.settings.mirror),
-            "verified": all(file.verified for file in source.files) and not read_in_part,
-            "files": files,
-        },
-        "settings": settings,
-        "settings_digest": plan.settings_digest,
-        "training_inputs": plan.training_inputs,
-        "versions": {"zhcorpus": __version__, "code": code_version(), **{name: version(name) for name in _LIBRARIES}},
-        "tokenizer": tokenizer.summary if tokenizer else None,
+        path.relative_to(folder).as_posix(): ReleaseFile(sha256=checksum(path), size=path.stat().st_size)
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
     }
 
 
-def _shared_shards(releases: Sequence[Release]) -> dict[str, Path]:
-    return {
-        file["sha256"]: release.path / name
-        for release in releases
-        for name, file in release.manifest.get("files", {}).items()
-    }
+def _published_files(releases: Releases) -> dict[str, Path]:
+    """The files of all earlier releases, by their checksums."""
+    published = {}
+    for release in releases.all():
+        if release.manifest_if_readable:
+            for name, file in release.manifest.files.items():
+                published[file.sha256] = release.path / name
+    return published
 
 
-def _write_corpus(folder: Path, selected: Sequence[StepOutput], shared: dict[str, Path]) -> None:
-    """A shard is linked to its twin in another release, never to `work/`, where damage to one would reach both."""
+def _write_corpus(folder: Path, selected: Sequence[StepOutput], published: dict[str, Path]) -> None:
+    """A shard that an earlier release has too is a hard link to that file.
+
+    Any other shard is copied from `work/`, and not linked, so that damage to a work file cannot reach a release.
+    """
     folder.mkdir()
-    train = [output for output in selected if output.summary["sizes"].get("train")] or selected[:1]
+    with_articles = [output for output in selected if output.summary["sizes"].get("train")]
+    train = with_articles or selected[:1]  # Even an empty corpus has one shard, which gives its columns.
     for number, output in enumerate(train):
         shard = folder / f"train-{number:05}-of-{len(train):05}.parquet"
-        if not _link(shard, output.checksums["train.parquet"], shared):
+        if not _link(shard, output.checksums["train.parquet"], published):
             shutil.copyfile(output.folder / "train.parquet", shard)
-    if validation := [group for output in selected for group in row_groups(output.folder / "validation.parquet")]:
-        shard, scratch = folder / "validation-00000-of-00001.parquet", folder / "validation"
-        with open_writer(scratch, SCHEMA) as writer:
-            writer.write_table(pa.concat_tables(validation).combine_chunks(), row_group_size=2000)
-        if _link(shard, checksum(scratch), shared):
-            scratch.unlink()
-        else:
-            scratch.rename(shard)
+    _write_validation(folder, selected, published)
 
 
-def _link(path: Path, sha256: str, shared: dict[str, Path]) -> bool:
-    if sha256 in shared and is_intact(shared[sha256], sha256):
-        with contextlib.suppress(OSError):  # some file systems have no hard links
-            path.hardlink_to(shared[sha256])
+def _write_validation(folder: Path, selected: Sequence[StepOutput], published: dict[str, Path]) -> None:
+    """The validation split is small, so its shards are joined into one."""
+    groups = [group for output in selected for group in row_groups(output.folder / "validation.parquet")]
+    if not groups:
+        return
+    shard, scratch = folder / "validation-00000-of-00001.parquet", folder / "validation"
+    with open_writer(scratch, SCHEMA) as writer:
+        writer.write_table(pa.concat_tables(groups).combine_chunks(), row_group_size=2000)
+    if _link(shard, checksum(scratch), published):
+        scratch.unlink()
+    else:
+        scratch.rename(shard)
+
+
+def _link(path: Path, sha256: str, published: dict[str, Path]) -> bool:
+    """Make `path` a hard link to the published file with this checksum. Return whether that could be done."""
+    if sha256 in published and is_intact(published[sha256], sha256):
+        with contextlib.suppress(OSError):  # Some file systems have no hard links.
+            path.hardlink_to(published[sha256])
     return path.exists()

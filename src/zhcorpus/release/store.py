@@ -1,6 +1,5 @@
 """The releases of one wiki, and the `latest` link. A release is never changed once it has its name."""
 
-import json
 import re
 import shlex
 import shutil
@@ -9,15 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import is_intact, locked, remove, sync, temporary_name
+from zhcorpus.release.manifest import MANIFEST, Manifest, read_manifest
+from zhcorpus.release.series import in_same_series
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 _NAME = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{6}")
-_KEYS = {"trial", "source", "settings_digest", "training_inputs", "versions", "counts", "comparison", "files"}
 
 
 @dataclass(frozen=True)
@@ -25,44 +22,56 @@ class Release:
     path: Path
 
     @cached_property
-    def manifest(self) -> dict[str, Any]:
-        """Empty if it cannot be read."""
-        try:
-            manifest = json.loads((self.path / MANIFEST).read_bytes())
-            version = int(manifest["format_version"])
-        except (OSError, ValueError, KeyError, TypeError):
-            return {}
-        if version > FORMAT_VERSION:
-            raise ZhcorpusError(f"{self.path} has format {version}, which needs a newer zhcorpus.")
-        return dict(manifest) if manifest.keys() >= _KEYS else {}
+    def manifest_if_readable(self) -> Manifest | None:
+        return read_manifest(self.path)
+
+    @property
+    def manifest(self) -> Manifest:
+        """Raises if the manifest is missing or damaged."""
+        if self.manifest_if_readable is None:
+            raise self._damaged(MANIFEST)
+        return self.manifest_if_readable
 
     @property
     def date(self) -> str:
         return self.path.name[:10]
 
     @property
-    def settings_digest(self) -> str | None:
-        return self.manifest.get("settings_digest")
+    def is_trial(self) -> bool:
+        return self.manifest_if_readable is not None and self.manifest.trial
 
     @property
     def shrank(self) -> str | None:
-        """Why it was kept aside, if it was."""
-        return (self.manifest.get("comparison") or {}).get("shrank")
+        """Why the release was kept aside, if it was."""
+        if self.manifest_if_readable and self.manifest.comparison:
+            return self.manifest.comparison.shrank
+        return None
+
+    def precedes(self, later: Manifest) -> bool:
+        """Whether this release is in the same series as `later`, and no newer."""
+        if self.manifest_if_readable is None:
+            return False
+        return self.date <= later.date and in_same_series(self.manifest, later)
 
     def shards(self, split: str = "*") -> list[Path]:
         return sorted((self.path / "corpus").glob(f"{split}-*.parquet"))
 
     def damage(self) -> list[str]:
-        """The files that are missing, changed, or shards too many."""
-        if not self.manifest:
+        """The files that are missing or changed, and the shards that the manifest does not list."""
+        if self.manifest_if_readable is None:
             return [MANIFEST]
-        files = self.manifest["files"]
-        extra = [name for shard in self.shards() if (name := f"corpus/{shard.name}") not in files]
-        return [name for name, file in files.items() if not is_intact(self.path / name, file["sha256"])] + extra
+        listed = self.manifest.files
+        changed = [name for name, file in listed.items() if not is_intact(self.path / name, file.sha256)]
+        shards = [f"corpus/{shard.name}" for shard in self.shards()]
+        return changed + [name for name in shards if name not in listed]
 
     def check(self) -> None:
-        if damage := self.damage():
-            raise ZhcorpusError(f"The release {self.path} is damaged ({damage[0]}): move it away, and run again.")
+        damage = self.damage()
+        if damage:
+            raise self._damaged(damage[0])
+
+    def _damaged(self, file: str) -> ZhcorpusError:
+        return ZhcorpusError(f"The release {self.path} is damaged ({file}): move it away, and run again.")
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,7 @@ class Releases:
 
     @contextmanager
     def locked(self, on_wait: Callable[[str], None]) -> Iterator[None]:
-        """One writer at a time. What an earlier one left half done is removed."""
+        """Let one process write at a time, and first remove the temporary files that a killed one left."""
         with locked(self.folder / ".lock", lambda: on_wait(f"Waiting for another run on {self.folder}.")):
             for pattern in (".*.tmp", "work/*/*/.*.tmp"):
                 for leftover in self.folder.glob(pattern):
@@ -83,26 +92,36 @@ class Releases:
         paths = (path for path in self.folder.glob("*") if _NAME.fullmatch(path.name) and path.is_dir())
         return [Release(path) for path in sorted(paths, key=lambda path: (path.name[:10], path.stat().st_mtime))]
 
-    def made_from(self, date: str | None, settings_digest: str, training_inputs: str) -> list[Release]:
-        """Those of one month and one recipe, from whichever layout and version."""
-        peers = (r for r in self.all() if (r.date, r.settings_digest) == (date, settings_digest))
-        return [release for release in peers if release.manifest["training_inputs"] == training_inputs]
+    def made_from(self, date: str | None, series: str, training_inputs: str) -> list[Release]:
+        """The releases of one date, series and set of training files, whichever layout and version made them."""
+        readable = [release for release in self.all() if release.date == date and release.manifest_if_readable]
+        return [
+            release
+            for release in readable
+            if release.manifest.series == series and release.manifest.training_inputs == training_inputs
+        ]
 
     def latest(self) -> Release | None:
         link = self.folder / "latest"
-        return Release(self.folder / link.resolve().name) if link.is_symlink() and link.exists() else None
+        if link.is_symlink() and link.exists():
+            return Release(self.folder / link.resolve().name)
+        return None
 
-    def previous(self, settings_digest: str, date: str) -> Release | None:
-        """The release that a new one is compared with: the newest accepted one of its settings, and no newer."""
+    def previous(self, new: Manifest) -> Release | None:
+        """The release that a new one is compared with: the last accepted and intact one that precedes it."""
         latest = self.latest()
-        peers = [r for r in self.all() if r.settings_digest == settings_digest and r.date <= date]
-        return next((r for r in reversed(peers) if (r == latest or not r.shrank) and not r.damage()), None)
+        for release in reversed(self.all()):
+            is_accepted = release == latest or not release.shrank
+            if release.precedes(new) and is_accepted and not release.damage():
+                return release
+        return None
 
     def advance(self, release: Release) -> None:
-        """Move `latest` where that cannot surprise anyone who relies on it."""
+        """Move `latest` to a new release, unless that could surprise someone who relies on it."""
+        if release.shrank:
+            return
         latest = self.latest()
-        follows = latest and latest.settings_digest == release.settings_digest and latest.date <= release.date
-        if not release.shrank and (latest is None or latest.manifest.get("trial") or follows):
+        if latest is None or latest.is_trial or latest.precedes(release.manifest):
             self.promote(release)
 
     def promote(self, release: Release) -> None:
@@ -120,7 +139,7 @@ class Releases:
         return [release for release in releases[: max(len(releases) - keep, 0)] if release != latest]
 
     def delete(self, release: Release) -> None:
-        doomed = temporary_name(release.path)  # so that no half-deleted release is ever seen
+        doomed = temporary_name(release.path)  # It is renamed first, so that nobody sees half a release.
         release.path.rename(doomed)
         shutil.rmtree(doomed)
 

@@ -17,13 +17,18 @@ from zhcorpus.tokenizer.training.text import WeightedInput, weights_of
 from zhcorpus.tokenizer.training.trainer import train_inputs, transformers_options
 
 _WIKI = Path("wiki")  # how --weight names the corpus itself
-_STAND_INS = 200  # train articles to measure on, where there is no validation split
+_MEASURED_TRAIN_ARTICLES = 200  # A corpus with no validation split is measured on this many train articles.
 
 
 def checksums_of_user_files(settings: Settings) -> tuple[str | None, str]:
-    """Checksums of a carried tokenizer, and of the user's files for training. Faults in them show before any work."""
-    if not settings.trains:
-        return (load(settings.tokenizer).checksum if settings.tokenizer else None), digest()
+    """Return the checksum of the tokenizer that is carried, if any, and one of the user's training files.
+
+    Each file is opened here, so that a fault in it is reported before any work is done.
+    """
+    if settings.tokenizer:
+        return load(settings.tokenizer).checksum, digest()
+    if settings.no_train:
+        return None, digest()
     weights_of([_WIKI, *settings.extra_text], settings)
     files = [file for path in settings.extra_text for file in texts.input_files(path)]
     for file in files:
@@ -32,27 +37,38 @@ def checksums_of_user_files(settings: Settings) -> tuple[str | None, str]:
 
 
 def tokenizer_key(plan: Plan, selected: Sequence[StepOutput]) -> object:
-    return plan.settings_digest, plan.training_inputs, [shard.checksums for shard in selected]
+    """A carried tokenizer's name is in the key as well as its checksum, because the summary repeats the name."""
+    return plan.values_used, plan.settings.tokenizer, plan.training_inputs, [shard.checksums for shard in selected]
 
 
 def write_tokenizer(settings: Settings, selected: Sequence[StepOutput], progress: Progress, out: Path) -> Summary:
-    train, validation = ([shard.folder / f"{split}.parquet" for shard in selected] for split in ("train", "validation"))
+    """The summary has the fields of `manifest.TokenizerRecord`."""
+    summary: Summary
     if settings.tokenizer:
         bundle = load(settings.tokenizer)
-        summary: Summary = {"entries": bundle.tokenizer.get_vocab_size(), "carried_from": settings.tokenizer}
+        summary = {"entries": bundle.tokenizer.get_vocab_size(), "carried_from": settings.tokenizer}
     else:
-        wiki_weight, *weights = weights_of([_WIKI, *settings.extra_text], settings)
-        inputs = [WeightedInput(train, TextOptions(), wiki_weight, drop_repeats=not settings.keep_repeats)]
-        for path, weight in zip(settings.extra_text, weights, strict=True):
-            inputs.append(WeightedInput(texts.input_files(path), settings, weight, drop_repeats=False))
-        bundle, summary = train_inputs(inputs, settings, progress)
+        bundle, summary = train_inputs(_weighted_inputs(settings, selected), settings, progress)
     bundle.save(out)
-    held_out = any(shard.summary["sizes"].get("validation") for shard in selected)
-    documents = texts.documents(validation if held_out else train, TextOptions())
-    figures = dataclasses.asdict(measure(codec_of(bundle), islice(documents, None if held_out else _STAND_INS)))
-    del figures["megabytes_per_second"]  # a release holds nothing that differs from run to run
-    return summary | {
-        "checksum": bundle.checksum,
-        "measured_on": "validation" if held_out else "train",
-        "figures": figures,
-    }
+
+    if any(shard.summary["sizes"].get("validation") for shard in selected):
+        split, limit = "validation", None
+    else:
+        split, limit = "train", _MEASURED_TRAIN_ARTICLES
+    documents = islice(texts.documents(_files(selected, split), TextOptions()), limit)
+    figures = dataclasses.asdict(measure(codec_of(bundle), documents))
+    del figures["megabytes_per_second"]  # A release holds nothing that differs from run to run.
+    return summary | {"checksum": bundle.checksum, "measured_on": split, "figures": figures}
+
+
+def _weighted_inputs(settings: Settings, selected: Sequence[StepOutput]) -> list[WeightedInput]:
+    wiki_weight, *weights = weights_of([_WIKI, *settings.extra_text], settings)
+    wiki = WeightedInput(_files(selected, "train"), TextOptions(), wiki_weight, drop_repeats=not settings.keep_repeats)
+    inputs = [wiki]
+    for path, weight in zip(settings.extra_text, weights, strict=True):
+        inputs.append(WeightedInput(texts.input_files(path), settings, weight, drop_repeats=False))
+    return inputs
+
+
+def _files(selected: Sequence[StepOutput], split: str) -> list[Path]:
+    return [shard.folder / f"{split}.parquet" for shard in selected]

@@ -1,6 +1,7 @@
 """How much text a trainer can take within a limit on memory."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -11,42 +12,55 @@ from zhcorpus.settings import TrainSettings
 from zhcorpus.tokenizer.training.merges import MAX_CELLS
 from zhcorpus.tokenizer.training.text import TrainingText
 
-_DEFAULT_SHARE = 0.6
-# Peak memory is about a fixed part, plus so much a symbol: benchmarks/memory.py checks both, with room to spare.
+_DEFAULT_SHARE = 0.6  # of the memory that the machine or container allows
+# Peak memory is a fixed part, plus some bytes for each entry of the vocabulary, plus some for each symbol of the text.
+# These figures are on the safe side, which benchmarks/memory.py checks.
 _FIXED = 400_000_000
-_PER_ENTRY = 3_000  # of the vocabulary, mostly for the pairs above the floor
+_PER_ENTRY = 3_000
 _NATIVE_16_BITS, _NATIVE_32_BITS = 8.5, 11.5
 _TOKENIZERS_PER_CHARACTER, _TOKENIZERS_PER_BYTE = 140, 105
+_CELLS_PER_SYMBOL = 1.6  # at most, since the native trainer also needs a cell for each boundary
 
 
-def allowed() -> int:
-    """The machine's memory, or the least limit of the control groups that this process is in."""
-    limits, root = [psutil.virtual_memory().total], Path("/sys/fs/cgroup")
-    membership = Path("/proc/self/cgroup")
-    for line in membership.read_text(encoding="utf-8").splitlines() if membership.exists() else ():
-        group = Path(line.split(":", 2)[2].lstrip("/"))
-        for folder in (group, *group.parents):
-            for file in (root / folder / "memory.max", root / "memory" / folder / "memory.limit_in_bytes"):
-                if file.exists() and (limit := file.read_text(encoding="utf-8").strip()).isdigit():
-                    limits.append(int(limit))
+def allowed_memory() -> int:
+    """The machine's memory, or the lowest limit of the control groups that this process is in."""
+    limits = [psutil.virtual_memory().total]
+    for file in _limit_files():
+        limit = file.read_text(encoding="utf-8").strip() if file.exists() else ""
+        if limit.isdigit():
+            limits.append(int(limit))
     return min(limits)
 
 
+def _limit_files() -> Iterator[Path]:
+    """Where versions 2 and 1 of Linux's control groups keep the limits of this process's groups and their parents."""
+    membership, root = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+    if not membership.exists():
+        return
+    for line in membership.read_text(encoding="utf-8").splitlines():
+        group = Path(line.split(":", 2)[2].lstrip("/"))
+        for folder in (group, *group.parents):
+            yield root / folder / "memory.max"
+            yield root / "memory" / folder / "memory.limit_in_bytes"
+
+
 def share_that_fits(training_text: TrainingText, settings: TrainSettings) -> float:
-    """To three figures, so that it can be typed as `--train-share` to repeat the result elsewhere."""
+    """The share of the text to train on. It has three significant figures, so that it can be typed as --train-share."""
     if settings.train_share:
         return settings.train_share
-    by_byte = settings.model == "bpe" and settings.level == "byte"
-    if settings.model == "bpe" and settings.engine == "native":
-        per_symbol = _NATIVE_16_BITS if settings.vocab_size < 1 << 16 else _NATIVE_32_BITS
-    else:
-        per_symbol = _TOKENIZERS_PER_BYTE if by_byte else _TOKENIZERS_PER_CHARACTER
-    limit = int(settings.memory) if settings.memory else _DEFAULT_SHARE * allowed()
+    limit = int(settings.memory) if settings.memory else _DEFAULT_SHARE * allowed_memory()
     fixed = _FIXED + _PER_ENTRY * settings.vocab_size
     if limit < 1.05 * fixed:
-        raise ZhcorpusError(
-            f"{format_size(limit)} is too little memory to train in: give --memory {format_size(1.1 * fixed)!r} or more."
-        )
-    share = min((limit - fixed) / per_symbol, MAX_CELLS / 1.6) / max(training_text.size(in_bytes=by_byte), 1)
-    step = 10 ** (2 - math.floor(math.log10(share)))
-    return min(math.floor(share * step) / step, 1.0)
+        enough = format_size(1.1 * fixed)
+        raise ZhcorpusError(f"{format_size(limit)} is too little memory to train in: give --memory {enough!r} or more.")
+    by_byte = settings.model == "bpe" and settings.level == "byte"
+    symbols_that_fit = min((limit - fixed) / _bytes_per_symbol(settings, by_byte), MAX_CELLS / _CELLS_PER_SYMBOL)
+    share = symbols_that_fit / max(training_text.size(in_bytes=by_byte), 1)
+    scale = 10 ** (2 - math.floor(math.log10(share)))
+    return min(math.floor(share * scale) / scale, 1.0)
+
+
+def _bytes_per_symbol(settings: TrainSettings, by_byte: bool) -> float:
+    if settings.model == "bpe" and settings.engine == "native":
+        return _NATIVE_16_BITS if settings.vocab_size < 1 << 16 else _NATIVE_32_BITS
+    return _TOKENIZERS_PER_BYTE if by_byte else _TOKENIZERS_PER_CHARACTER

@@ -1,0 +1,188 @@
+"""A release's `manifest.json`, as a typed model. docs/releases.md describes each key.
+
+Every release of format 1 must stay readable, by older and by newer versions of zhcorpus. So a key is never renamed or
+removed, a key that is added must have a default, and a key that this version does not know is passed over.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, ValidationError, model_serializer
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.files import write_json
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class _Part(BaseModel):
+    """The fields are written in the order in which they are declared."""
+
+    model_config = ConfigDict(extra="ignore", defer_build=True)
+    left_out_if_none: ClassVar[tuple[str, ...]] = ()
+
+    @model_serializer(mode="wrap")
+    def _serialize(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        values: dict[str, Any] = serialize(self)
+        for name in self.left_out_if_none:
+            if values[name] is None:
+                del values[name]
+        return values
+
+
+class SourceFile(_Part):
+    """A file of the dump. It has the one kind of checksum that the dump site publishes for it."""
+
+    left_out_if_none = ("sha256", "sha1")
+
+    name: str
+    sha256: str | None = None
+    sha1: str | None = None
+    size: int | None
+
+
+class DumpSource(_Part):
+    layout: str  # export, legacy or local
+    site: str | None
+    verified: bool  # whether every file was checked against a published checksum
+    files: list[SourceFile]
+
+
+class RecordedSettings(_Part):
+    """Each setting that decides the content, with the value used. Only those that the code reads back are declared."""
+
+    model_config = ConfigDict(extra="allow")
+
+    sample: bool
+    variant: str
+
+
+class Versions(_Part):
+    """Besides these two, it holds the version of each library that shapes the output."""
+
+    model_config = ConfigDict(extra="allow")
+
+    zhcorpus: str
+    code: str  # a checksum of the source and tables of all steps
+
+
+class TokenizerFigures(_Part):
+    entries: int
+    documents: int
+    characters: int
+    tokens: int
+    characters_per_token: float
+    round_trips: int
+    unknown_tokens: int
+    byte_tokens: int
+    entries_used: int
+
+
+class TokenizerRecord(_Part):
+    """A trained tokenizer has `entries_wanted`, `train_share` and `input_bytes`. A carried one has `carried_from`."""
+
+    left_out_if_none = ("entries_wanted", "train_share", "input_bytes", "carried_from")
+
+    entries: int
+    entries_wanted: int | None = None
+    train_share: float | None = None
+    input_bytes: int | None = None
+    carried_from: str | None = None
+    checksum: str
+    measured_on: Literal["train", "validation"]
+    figures: TokenizerFigures
+
+
+class Counts(_Part):
+    pages: int
+    articles_read: int
+    articles: int
+    train: int
+    validation: int
+    characters: int
+    text_bytes: int
+    dropped: dict[str, int]  # pages, by reason; an older release lacks the reasons that were added since
+    lengths: dict[int, int]  # articles, by the power of two at or below their length in characters
+
+
+class TemplateLoss(_Part):
+    uses: int
+    characters: int
+
+
+class FailedPage(_Part):
+    id: int
+    title: str
+    error: str
+
+
+class Gaps(_Part):
+    """What a reader of the wiki sees and the corpus lacks."""
+
+    dropped_templates: dict[str, TemplateLoss]
+    dropped_template_uses: int
+    characters_lost: int
+    missing_groups: dict[str, int]
+    failed_pages: list[FailedPage]
+
+
+class VocabularyChange(_Part):
+    entries: int
+    new_tokens: int
+    moved_ids: int
+
+
+class Comparison(_Part):
+    previous: str
+    added: int
+    changed: int
+    removed: int
+    text_bytes_change: int
+    vocabulary: VocabularyChange | None
+    shrank: str | None  # why the release was kept aside, if it was
+
+
+class ReleaseFile(_Part):
+    sha256: str
+    size: int
+
+
+class Manifest(_Part):
+    model_config = ConfigDict(populate_by_name=True)
+
+    format_version: int
+    name: str
+    wiki: str
+    date: str
+    trial: bool
+    source: DumpSource
+    settings: RecordedSettings
+    series: str = Field(validation_alias="settings_digest", serialization_alias="settings_digest")  # see series.py
+    training_inputs: str  # a checksum of the user's own training files
+    versions: Versions
+    tokenizer: TokenizerRecord | None
+    counts: Counts
+    gaps: Gaps
+    comparison: Comparison | None
+    files: dict[str, ReleaseFile]  # by their path inside the release
+
+
+def read_manifest(release: Path) -> Manifest | None:
+    """Return None if the manifest is missing or damaged. Raise if it has a newer format."""
+    try:
+        content = json.loads((release / MANIFEST).read_bytes())
+        version = int(content["format_version"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    if version > FORMAT_VERSION:
+        raise ZhcorpusError(f"{release} has format {version}, which needs a newer zhcorpus.")
+    try:
+        return Manifest.model_validate(content)
+    except ValidationError:
+        return None
+
+
+def write_manifest(release: Path, manifest: Manifest) -> None:
+    write_json(release / MANIFEST, manifest.model_dump(mode="json", by_alias=True))

@@ -1,0 +1,61 @@
+import pytest
+from support.dumps import invented_pages, page
+from support.releases import make_release
+
+from zhcorpus.release.report import figures, markdown
+from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
+from zhcorpus.tokenizer.folder import load
+
+PAGES = [
+    page(1, "<b>甲", "甲是镇，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script></nowiki>" + "。" * 1100),
+    page(2, "轉", "#REDIRECT [[甲]]", redirect="甲"),
+    *invented_pages(20, 3),
+]
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """The second of two months, so that it has a comparison."""
+    folder = tmp_path_factory.mktemp("report")
+    make_release(folder, "2026-11-01", PAGES[:-2], vocab_size=900)
+    return make_release(folder, "2026-12-01", PAGES, vocab_size=900)
+
+
+def test_the_funnel_accounts_for_every_page(release):
+    (_, pages), *drops, (_, articles) = figures.funnel(release.manifest.counts)
+    assert (pages, articles) == (22, 21)
+    assert [drop for drop in drops if drop[1]] == [("− Redirects", 1)]
+
+
+def test_the_report_has_its_figures_and_escapes_the_wikis_text(release):
+    report = (release.path / "report.html").read_text("utf-8")
+    for row in ("<th>Entries</th><td>900</td>", "<th>Articles added</th><td>2</td>", "<th>Wikidata</th><td>1</td>"):
+        assert row in report
+    assert "&lt;script&gt;alert" in report and "<script" not in report and "<b>" not in report
+
+
+def test_the_card_lists_only_the_splits_that_have_articles(release):
+    card = (release.path / "corpus/README.md").read_text("utf-8")
+    assert release.manifest.counts.validation == 0
+    assert "split: train" in card and "split: validation" not in card
+    assert "| Articles written | 21 |" in card and "dump of 2026-12-01, from local files" in card
+
+
+def test_wiki_text_cannot_leave_its_fence_in_an_artifact(release):
+    artifacts = markdown.artifacts(release)
+    assert list(artifacts) == ["counts", "samples", "tokenizer", "comparison"]
+    assert artifacts["samples"].startswith("````text\n<b>甲\n")
+
+
+def test_a_release_with_no_tokenizer_and_no_past_has_no_such_sections(tmp_path):
+    release = make_release(tmp_path, no_train=True)
+    report = (release.path / "report.html").read_text("utf-8")
+    assert list(markdown.artifacts(release)) == ["counts", "samples"]
+    assert "<h2>Tokenizer" not in report and "Since the last release" not in report
+
+
+def test_every_token_has_a_kind_and_a_rare_character_takes_several(release):
+    bundle = load(release.path)
+    sizes = {kind: len(tokens) for kind, tokens in vocabulary_by_kind(bundle).items()}
+    assert (sum(sizes.values()), sizes["special"], sizes["bytes"]) == (900, 7, 256)
+    assert token_spans(bundle, "龘。") == [("龘", 3), ("。", 1)]

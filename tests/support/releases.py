@@ -1,0 +1,49 @@
+"""Small real releases, made by the library's steps alone. With no Prefect, one takes a fraction of a second."""
+
+from functools import partial
+
+from support.dumps import dump_xml, invented_pages
+from zhcorpus.corpus.convert import CLEAN, LIBRARY, convert_shard, index_templates
+from zhcorpus.corpus.select import select_shard
+from zhcorpus.dump import local
+from zhcorpus.dump.read import ranges
+from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.io.progress import no_progress
+from zhcorpus.release import cache
+from zhcorpus.release.counts import add_up
+from zhcorpus.release.plan import Plan
+from zhcorpus.release.publish import finish_publishing, publish
+from zhcorpus.release.tokenizing import checksums_of_user_files, tokenizer_key, write_tokenizer
+from zhcorpus.settings import Settings
+
+
+def make_plan(folder, date="2026-11-01", pages=None, **options):
+    """The plan for a dump of `pages` in `folder`, whose data directory is `folder/data`."""
+    dump = folder / f"zhwiki-{date}.xml"
+    dump.write_bytes(b"".join(dump_xml(invented_pages(20) if pages is None else pages)))
+    settings = Settings(dump=[dump], data_dir=folder / "data", **options)
+    return Plan(settings, local.describe([dump], "zhwiki"), *checksums_of_user_files(settings))
+
+
+def carry_out(plan):
+    def step(name, write):
+        return cache.build(plan.work / name / plan.digest, write)
+
+    (part,) = ranges.split(plan.settings.dump[0])
+    raw = step("extract", partial(extract_range, part))
+    library = step("index", partial(index_templates, [raw.folder / TEMPLATES], {}))
+    inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, "https://wiki.example/wiki/")
+    clean = step("convert", partial(convert_shard, *inputs))
+    selected = [step("select", partial(select_shard, clean.folder / CLEAN, []))]
+    tokenizer = None
+    if not plan.settings.no_train:
+        folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
+        write = partial(write_tokenizer, plan.settings, selected, no_progress)
+        tokenizer = cache.load(folder) or cache.build(folder, write)
+    release = publish(plan, [raw], add_up([raw], [clean], selected), selected, tokenizer)
+    finish_publishing(release, plan.settings, plan.work)
+    return release
+
+
+def make_release(folder, date="2026-11-01", pages=None, **options):
+    return carry_out(make_plan(folder, date, pages, **options))
