@@ -1,6 +1,6 @@
 """Text as an array of code points, and back."""
 
-from codecs import utf_32_le_decode, utf_32_le_encode  # `str.encode` would look the codec up at each call
+from codecs import utf_32_le_decode, utf_32_le_encode  # These are quicker than `str.encode` on short texts.
 
 import numpy as np
 from numpy.typing import NDArray

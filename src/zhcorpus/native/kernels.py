@@ -1,23 +1,55 @@
-"""What the numba kernels share."""
+"""How a function becomes a numba kernel, and how its compiled code is kept between runs."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.extending import intrinsic, is_jitted
+
+from zhcorpus.native.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, with the kernel's fingerprint in the names of its files.
+
+    By itself, numba notices only a change to the file that defines the kernel. It would keep code that was compiled
+    with an old constant or function from another module. This relies on numba's internals, so its version is capped.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba calls this before it compiles or saves. By then every name that the kernel uses has been defined.
+        name = f"{self._impl.filename_base}.{fingerprint(self._py_func)}"
+        self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
+        with contextlib.suppress(OSError):  # Another user's file may be unreadable. The kernel is then compiled.
+            return super().load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # If the disk is full, the next process compiles again.
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
-    """Compile on first use, once a machine: numba caches beside the source, or else in the user's cache folder."""
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    """Compile the function on first use, and keep the result for later processes.
+
+    It is kept in NUMBA_CACHE_DIR, or else beside the source, or else in the user's cache folder. If none of them can be
+    written to, each process compiles for itself.
+    """
+    compiled = numba.njit(nogil=True)(function)
+    if is_jitted(compiled):  # With NUMBA_DISABLE_JIT it is still the plain function.
+        with contextlib.suppress(RuntimeError):  # This is how numba says that it found no place to write to.
+            compiled._cache = _KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
-    """A kernel's helper that runs once a character, where a call that passes arrays would cost more than its work."""
+    """For a small function that a kernel calls for each character. A real call would cost more than its work."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
@@ -28,10 +60,10 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         flag = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
         instruction = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(instruction, [address, flag(0), flag(3), flag(1)])  # for reading, keep close, data
+        builder.call(instruction, [address, flag(0), flag(3), flag(1)])  # to read, into the nearest cache, as data
 
     return numba.void(array, numba.int64), generate
 
 
-# In a kernel, `prefetch(array, i)` starts to load `array[i]` into the cache, and does not wait for it.
+# In a kernel, `prefetch(array, i)` starts to load `array[i]` into the processor's cache, and does not wait for it.
 prefetch: Callable[[Any, int | np.int64], None] = intrinsic(_prefetch)

@@ -1,0 +1,62 @@
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from support.commands import environment, run
+
+KERNEL = """
+from zhcorpus.native.kernels import kernel
+import constants
+
+@kernel
+def answer():
+    return constants.GAP
+
+print(answer(), "cached" if answer.stats.cache_hits else "compiled")
+"""
+
+
+def python(folder, *words, **variables):
+    env = environment(PYTHONDONTWRITEBYTECODE="1", NUMBA_CACHE_DIR="", **variables)
+    return run(*words, command=[sys.executable], cwd=folder, env=env).stdout
+
+
+def with_nowhere_to_cache(folder):
+    """Permissions do not stop root, so a plain file stands wherever numba would make a folder."""
+    for source_folder in {path.parent for path in folder.rglob("*.py")}:
+        (source_folder / "__pycache__").touch()
+    (folder / "home").touch()
+    return {"HOME": str(folder / "home"), "XDG_CACHE_HOME": str(folder / "home/.cache")}
+
+
+@pytest.fixture
+def program(tmp_path):
+    (tmp_path / "main.py").write_text(KERNEL)
+    (tmp_path / "constants.py").write_text("GAP = 7")
+    return tmp_path
+
+
+def test_a_kernel_is_cached_until_a_constant_in_another_module_changes(program):
+    assert [python(program, "main.py") for _ in range(2)] == ["7 compiled\n", "7 cached\n"]
+    (program / "constants.py").write_text("GAP = 8")
+    assert python(program, "main.py") == "8 compiled\n"
+
+
+def test_a_kernel_runs_when_there_is_nowhere_to_cache_it(program):
+    assert python(program, "main.py", **with_nowhere_to_cache(program)) == "7 compiled\n"
+
+
+@pytest.mark.slow
+def test_clean_and_train_work_with_a_read_only_install_and_home(prose, tmp_path):
+    install = tmp_path / "install"
+    package = Path(find_spec("zhcorpus").origin).parent
+    shutil.copytree(package, install / "zhcorpus", ignore=shutil.ignore_patterns("__pycache__"))
+    variables = with_nowhere_to_cache(install)
+    cleaned = python(
+        install, "-c", "import zhcorpus; print(zhcorpus.__file__, zhcorpus.clean('[[a|b]]c'))", **variables
+    )
+    assert cleaned == f"{install / 'zhcorpus/__init__.py'} bc\n"
+    words = ["-m", "zhcorpus", "train", prose, "--out", tmp_path / "out", "--vocab-size", 900]
+    assert "900 entries" in python(install, *words, **variables)
