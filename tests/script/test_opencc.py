@@ -1,3 +1,4 @@
+import sys
 from functools import cache
 from importlib.resources import files
 
@@ -5,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from opencc import OpenCC
+from support.commands import run
 
 import zhcorpus
-from zhcorpus.script.opencc import candidates
+from zhcorpus.script.opencc import CLAUSE_BREAK, candidates
 from zhcorpus.script.variants import CONFIGURATIONS
 
 reference = cache(OpenCC)
@@ -48,3 +50,16 @@ def test_all_phrases_run_together_convert_as_in_the_package(configuration):
     ]
     text = "，".join("".join(phrases[i : i + 6]) for i in range(0, len(phrases), 6)) + "\ud800乾隆"
     assert zhcorpus.convert(text, configuration) == reference(configuration).convert(text)
+
+
+def test_clauses_break_where_the_package_breaks_them():
+    every_character = "".join(map(chr, range(0x110000)))
+    assert CLAUSE_BREAK.findall(every_character) == list("".join(OpenCC().split_chars_re.findall(every_character)))
+
+
+def test_conversion_works_when_the_official_package_owns_the_name_opencc(tmp_path):
+    (tmp_path / "opencc").mkdir()
+    (tmp_path / "opencc/__init__.py").write_text("class OpenCC: pass")
+    script = "import opencc, zhcorpus; print(opencc.__file__, ascii(zhcorpus.convert('軟體', 'tw2sp')))"
+    printed = run("-c", script, command=[sys.executable], cwd=tmp_path).stdout
+    assert printed == f"{tmp_path / 'opencc/__init__.py'} {'软件'!a}\n"

@@ -1,47 +1,69 @@
 """opencc-python-reimplemented's dictionaries, applied with a code-point table and a phrase search.
 
-The result is the package's own. Within a stage it tries one dictionary after another; within a dictionary
-it takes the longest phrase anywhere in a clause, and the leftmost of equals.
+The result is the same as that package's. A configuration is a chain of stages, and a stage has several dictionaries, of
+which the earlier win. Within a dictionary the longest phrase in a clause wins, and of equally long ones the leftmost.
+
+The package is never imported. The official `opencc` package has the same module name, and whichever of the two was
+installed last owns that name. The dictionaries have paths of their own, so they survive either order.
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
-from opencc import OpenCC
 
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.native.codepoints import CODE_POINTS, to_codes, to_text
+
+_DISTRIBUTION = "opencc-python-reimplemented"
+# The package cuts a text into clauses at these characters first, so a phrase that holds one of them never matches.
+CLAUSE_BREAK = re.compile(
+    r"[-\s,.?!*，。、；：？！…“”‘’『』「」﹁﹂—－（）《》〈〉～．／＼"
+    r"︒︑︔︓︿﹀︹︺︙︐［﹇］﹈︕︖︰︳︴︽︾︵︶｛︷｝︸﹃﹄【︻】︼]"
+)
+
+
+def _read(name: str) -> str:
+    path = Path(str(distribution(_DISTRIBUTION).locate_file(f"opencc/{name}")))
+    try:
+        return path.read_text(encoding="utf-8")
+    except FileNotFoundError as error:
+        raise ZhcorpusError(f"{path} is missing: run pip install --force-reinstall {_DISTRIBUTION}.") from error
 
 
 @cache
 def candidates(name: str) -> dict[str, list[str]]:
-    """A dictionary's entries, each with all its readings, the usual one first."""
-    lines = (files("opencc") / "dictionary" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return {key: value.split(" ") for key, value in (line.strip().split("\t") for line in lines)}
+    """A dictionary's entries, each with all its readings. The usual reading comes first."""
+    entries = (line.strip().split("\t") for line in _read(f"dictionary/{name}.txt").splitlines())
+    return {key: readings.split(" ") for key, readings in entries}
 
 
 def dictionary(name: str) -> dict[str, str]:
-    clause_break = OpenCC().split_chars_re  # the package splits here first, so such a key never matches
-    return {key: values[0] for key, values in candidates(name).items() if not clause_break.search(key)}
+    return {key: readings[0] for key, readings in candidates(name).items() if not CLAUSE_BREAK.search(key)}
 
 
 class Stage:
     """One pass over a text with a group of dictionaries, of which the earlier win."""
 
     def __init__(self, *dictionaries: Mapping[str, str]) -> None:
+        # Single characters of the last dictionary go into a table. Everything else is searched for as a phrase.
         self._table = np.arange(CODE_POINTS, dtype=np.uint32)
         phrases: dict[str, str] = {}
-        for entries in dictionaries:
+        self._ranks: list[tuple[int, int]] = []  # of each phrase; where phrases overlap, the lowest rank wins
+        for position, entries in enumerate(dictionaries):
+            is_last = position == len(dictionaries) - 1
             for key in sorted(entries, key=len, reverse=True):
-                if entries is dictionaries[-1] and len(key) == len(entries[key]) == 1:
+                if is_last and len(key) == len(entries[key]) == 1:
                     self._table[ord(key)] = ord(entries[key])
-                else:
-                    phrases.setdefault(key, entries[key])
+                elif key not in phrases:
+                    phrases[key] = entries[key]
+                    self._ranks.append((position, -len(key)))
         self._values = list(phrases.values())
-        self._ranks = [(next(i for i, d in enumerate(dictionaries) if key in d), -len(key)) for key in phrases]
         self._search = AhoCorasick(phrases, implementation=Implementation.DFA if len(phrases) < 2000 else None)
 
     def __call__(self, text: str) -> str:
@@ -57,6 +79,7 @@ class Stage:
         return "".join(pieces) + by_character[done:]
 
     def _phrases(self, matches: list[tuple[int, int, int]], length: int) -> list[tuple[int, int, int]]:
+        """Choose the matches by rank, and leave out each one that overlaps a chosen one."""
         taken, chosen = bytearray(length), []
         for _, start, end, phrase in sorted((self._ranks[i], start, end, i) for i, start, end in matches):
             if taken.find(1, start, end) < 0:
@@ -75,7 +98,7 @@ def find_all(search: AhoCorasick, text: str) -> list[tuple[int, int, int]]:
 
 @cache
 def stages(configuration: str) -> Sequence[Stage]:
-    settings = json.loads((files("opencc") / "config" / f"{configuration}.json").read_bytes())
+    settings = json.loads(_read(f"config/{configuration}.json"))
     groups = [link["dict"].get("dicts", [link["dict"]]) for link in settings["conversion_chain"]]
     return [Stage(*(dictionary(member["file"].removesuffix(".txt")) for member in group)) for group in groups]
 
