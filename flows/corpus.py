@@ -11,13 +11,15 @@ from zhcorpus.release.plan import Plan, releases_of
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
 from zhcorpus.release.tokenizing import checksums_of_user_files
-from zhcorpus.runtime.workers import Workers
+from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.tasks import fetch, schedule
 from zhcorpus.tasks.release import announce, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
 from zhcorpus.tasks.shards import Shards
+
+_MODULE = "zhcorpus.flows.corpus"  # `__name__` is something else when a deployment loads this file by its path.
 
 
 @flow(name="corpus", flow_run_name=run_name, persist_result=False)
@@ -45,8 +47,8 @@ def corpus(settings: Settings) -> Any:
 
 def _steps(plan: Plan, finished: Release | None) -> Release:
     settings, progress = plan.settings, RunProgress()
-    with Workers(settings.workers, settings.dask, plan.releases.folder, note) as workers:
-        shards = Shards(plan, fetch.dump_files(plan, progress), workers, progress)
+    with ShardRunner(settings.workers, settings.dask, plan.releases.folder, _MODULE, note) as runner:
+        shards = Shards(plan, fetch.dump_files(plan, progress), runner, progress)
         raw = shards.extract()
         library = shards.index(raw)
         clean = shards.convert(raw, library)

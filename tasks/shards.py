@@ -16,7 +16,7 @@ from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
 from zhcorpus.io.progress import Progress
 from zhcorpus.release.cache import StepOutput, Summary
 from zhcorpus.release.plan import Plan
-from zhcorpus.runtime.workers import Workers
+from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.tasks.steps import cached, run, step
 
 
@@ -49,63 +49,73 @@ def select(label: str, folder: Path, clean: Path, duplicates: list[int]) -> Any:
 
 
 @dataclass(frozen=True)
+class _Job:
+    """The work of one step on one shard."""
+
+    arguments: dict[str, Any]  # for the task, apart from its label and folder
+    key: object  # the checksums of its inputs and the values of the settings that it reads; this names its folder
+    size: int  # of its input, in bytes, for the progress bar
+
+
+@dataclass(frozen=True)
 class Shards:
-    """Each step's cache key is the checksums of its inputs and the settings that it reads."""
+    """The steps that make the corpus, for one run."""
 
     plan: Plan
     files: Sequence[Path]
-    workers: Workers
+    runner: ShardRunner
     progress: Progress
 
     def extract(self) -> list[StepOutput]:
-        parts = [(number, part) for number, path in enumerate(self.files) for part in ranges.split(path)]
-        keys = [(self.plan.settings.max_articles, number, part.start, part.end) for number, part in parts]
-        calls = [{"part": part} for _, part in parts]
-        return self._map(extract, calls, keys, [part.end - part.start for _, part in parts])
+        jobs = []
+        for number, path in enumerate(self.files):
+            for part in ranges.split(path):
+                # The dump's checksums are in the name of `plan.work`, so the key need not repeat them.
+                key = (self.plan.settings.max_articles, number, part.start, part.end)
+                jobs.append(_Job({"part": part}, key, part.end - part.start))
+        return self._for_each_shard(extract, jobs)
 
     def index(self, raw: Sequence[StepOutput]) -> StepOutput:
         return self._once(index, "convert", raw, TEMPLATES, namespaces=header_of(self.files[0]).namespaces)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = {"variant": self.plan.settings.variant, "article_url": header_of(self.files[0]).article_url}
-        calls = [{"raw": shard.folder / ARTICLES, "library": library.folder / LIBRARY, **settings} for shard in raw]
-        keys = [(shard.checksums[ARTICLES], library.checksums, settings) for shard in raw]
-        return self._map(convert, calls, keys, _sizes(raw, ARTICLES))
+        jobs = []
+        for shard in raw:
+            articles = shard.folder / ARTICLES
+            arguments = {"raw": articles, "library": library.folder / LIBRARY, **settings}
+            key = (shard.checksums[ARTICLES], library.checksums, settings)
+            jobs.append(_Job(arguments, key, articles.stat().st_size))
+        return self._for_each_shard(convert, jobs)
 
     def select(self, clean: Sequence[StepOutput]) -> list[StepOutput]:
         duplicates = self._once(deduplicate, "select", clean, CLEAN).summary["duplicates"]
-        calls = [
-            {"clean": shard.folder / CLEAN, "duplicates": ids} for shard, ids in zip(clean, duplicates, strict=True)
-        ]
-        keys = [(shard.checksums, ids) for shard, ids in zip(clean, duplicates, strict=True)]
-        return self._map(select, calls, keys, _sizes(clean, CLEAN))
+        jobs = []
+        for shard, ids in zip(clean, duplicates, strict=True):
+            articles = shard.folder / CLEAN
+            jobs.append(_Job({"clean": articles, "duplicates": ids}, (shard.checksums, ids), articles.stat().st_size))
+        return self._for_each_shard(select, jobs)
 
     def _once(
-        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], name: str, **more: object
+        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], file: str, **settings: object
     ) -> StepOutput:
-        folder = self.plan.folder(task.name, code, [shard.checksums[name] for shard in inputs], more)
-        return run(task, label=self.plan.label, folder=folder, shards=[shard.folder / name for shard in inputs], **more)
+        """Run one task in this process, on the `file` of every input. `code` is a key of `cache.CODE`."""
+        folder = self.plan.folder(task.name, code, [shard.checksums[file] for shard in inputs], settings)
+        shards = [shard.folder / file for shard in inputs]
+        return run(task, label=self.plan.label, folder=folder, shards=shards, **settings)
 
-    def _map(
-        self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], keys: Sequence[object], sizes: Sequence[int]
-    ) -> list[StepOutput]:
-        named = [
-            call
-            | {
-                "label": f"{self.plan.label} {number + 1}/{len(calls)}",
-                "folder": self.plan.folder(task.name, task.name, key, shard=number),
-            }
-            for number, (call, key) in enumerate(zip(calls, keys, strict=True))
-        ]
-        done = []
+    def _for_each_shard(self, task: Task[Any, Any], jobs: Sequence[_Job]) -> list[StepOutput]:
+        calls = []
+        for number, job in enumerate(jobs):
+            label = f"{self.plan.label} {number + 1}/{len(jobs)}"
+            folder = self.plan.folder(task.name, task.name, job.key, shard=number)
+            calls.append({"label": label, "folder": folder, **job.arguments})
+        done, total = 0, sum(job.size for job in jobs)
 
         def on_done(number: int) -> None:
-            done.append(sizes[number])
-            self.progress(task.name, sum(done), sum(sizes), "bytes")
+            nonlocal done
+            done += jobs[number].size
+            self.progress(task.name, done, total, "bytes")
 
-        self.progress(task.name, 0, sum(sizes), "bytes")
-        return self.workers.map(task, named, on_done)
-
-
-def _sizes(outputs: Sequence[StepOutput], name: str) -> list[int]:
-    return [(output.folder / name).stat().st_size for output in outputs]
+        self.progress(task.name, 0, total, "bytes")
+        return self.runner.map(task, calls, on_done)

@@ -8,7 +8,8 @@ from support.dumps import dump_xml, invented_pages, invented_text, write_dump
 from support.flows import api, corpus, task_states  # noqa: F401
 from support.site import DumpSite
 
-from zhcorpus.runtime import environment
+from zhcorpus import tokenizer
+from zhcorpus.runtime.server import environment
 
 # Before anything imports Prefect: no test may reach the user's own server, or send telemetry.
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:
@@ -52,3 +53,11 @@ def prose(tmp_path_factory):
         "".join(f"{invented_text(seed)}\n{code * (seed % 10 == 0)}" for seed in range(400)), encoding="utf-8"
     )
     return path
+
+
+@pytest.fixture(scope="session")
+def byte_tokenizer(prose, tmp_path_factory):
+    """The folder of a byte-level tokenizer with 700 entries."""
+    out = tmp_path_factory.mktemp("tokenizer")
+    tokenizer.train([prose], out=out, settings=tokenizer.TrainSettings(vocab_size=700, level="byte"))
+    return out

@@ -28,6 +28,13 @@ ODD_PAGES = [
 ]
 
 
+def test_a_second_run_reuses_every_step(corpus, small_dump, task_states):
+    release = corpus(dump=small_dump, vocab_size=1500)
+    assert corpus(dump=small_dump, vocab_size=1500) == release
+    steps = ("extract", "index", "convert", "find", "select", "tokenizer")
+    assert task_states(7) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
+
+
 def stamps(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
@@ -63,12 +70,12 @@ def test_a_dump_in_two_parts_becomes_a_release_that_loads(corpus, tmp_path):
     assert (len(tokenizer), tokenizer.encode("[PAD]<#>")) == (2000, [0, 7])
 
 
-def test_only_what_changed_is_done_again(corpus, small_dump, task_states, tmp_path):
+@pytest.mark.slow
+def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
     first = corpus(dump=small_dump, vocab_size=1500)
-    wiki, steps = first.parent, ("extract", "index", "convert", "find", "select", "tokenizer")
+    wiki = first.parent
     before = stamps(wiki)
     assert corpus(dump=small_dump, vocab_size=1500) == first
-    assert task_states(7) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
     assert stamps(wiki) == before
 
     next(wiki.glob("work/*/convert/*/clean.parquet")).unlink()
@@ -88,6 +95,7 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states, tmp_pa
         corpus(dump=small_dump, vocab_size=1500)
 
 
+@pytest.mark.slow
 def test_three_months_in_a_row(corpus, site, capsys, tmp_path):
     pages = invented_pages(300)
     site.legacy("2026-10-01", packed(dump_xml(pages), multistream=True))
@@ -127,6 +135,7 @@ def test_three_months_in_a_row(corpus, site, capsys, tmp_path):
     assert call(capsys, "releases", "verify", "--data-dir", wiki.parent)[0] == 0
 
 
+@pytest.mark.slow
 def test_a_trial_gives_way_and_a_fixed_tokenizer_is_carried(corpus, small_dump, tmp_path):
     trial = corpus(sample=True)
     assert list(datasets.load_dataset(str(trial / "corpus"), cache_dir=tmp_path / "cache")) == ["train"]

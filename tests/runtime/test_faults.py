@@ -76,7 +76,7 @@ def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
     words, env = ["run", "--sample", "--no-train", "--data-dir", str(tmp_path)], environment()
     process = subprocess.Popen([*ZHCORPUS, *words], env=env, stderr=subprocess.PIPE, text=True)
     wait_for(lambda: processes_of(env, "--multiprocessing-fork"))
-    (server,) = processes_of(env, "zhcorpus.runtime.server_process")
+    (server,) = processes_of(env, "zhcorpus.runtime.server.api_process")
     server.kill()
     *bars, error = process.communicate(timeout=240)[1].splitlines()
     assert process.returncode == 1 and "stopped answering" in error and all(bar.startswith("extract") for bar in bars)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.commands import wait_for
-from zhcorpus.runtime.server import prefect_api
+from zhcorpus.runtime.server.connect import prefect_api
 
 
 @pytest.fixture(scope="session")

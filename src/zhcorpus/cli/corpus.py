@@ -21,7 +21,7 @@ def _parameters(settings: Options) -> dict[str, Any]:
 @expand_settings(Settings, as_option)
 def run(settings: Settings) -> None:
     """Turn a dump into a release: a Parquet corpus and a tokenizer."""
-    from zhcorpus.runtime.server import prefect_api
+    from zhcorpus.runtime.server.connect import prefect_api
 
     started = time.monotonic()
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus"), bars():
@@ -38,7 +38,7 @@ def run(settings: Settings) -> None:
 @expand_settings(SiteSettings, as_option)
 def download(settings: SiteSettings) -> None:
     """Fetch and verify a dump, with its checksums beside it, and do nothing more."""
-    from zhcorpus.runtime.server import prefect_api
+    from zhcorpus.runtime.server.connect import prefect_api
 
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.download"), bars():
         from zhcorpus.flows.download import download as flow
@@ -56,7 +56,12 @@ def serve(
 
     The options of `run` become the deployment's defaults.
     """
-    from zhcorpus.runtime.serve import serve as serve_until_stopped
+    from zhcorpus.runtime.server.serve import serve as serve_until_stopped
+
+    def load_flow() -> Any:
+        from zhcorpus.flows.corpus import corpus
+
+        return corpus
 
     def on_ready(api: str) -> None:
         say(
@@ -66,4 +71,4 @@ def serve(
         )
 
     with contextlib.suppress(KeyboardInterrupt):
-        serve_until_stopped(settings.data_dir, port, _parameters(settings), on_ready, warn)
+        serve_until_stopped(settings.data_dir, port, load_flow, _parameters(settings), on_ready, warn)

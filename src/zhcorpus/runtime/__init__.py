@@ -1,1 +1,1 @@
-"""The local Prefect server and worker, and the choice of task runner."""
+"""What runs the flows: a local Prefect server, and the processes or cluster that work on the shards."""

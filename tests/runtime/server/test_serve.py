@@ -106,7 +106,7 @@ def test_a_scheduled_run_that_died_is_due_again_and_a_persons_is_closed(served):
     dead = {"parameters": {"sample": True, "no_train": True}, "state": {"type": "RUNNING"}}
     requests.post(address, json=dead | {"name": "by hand"}).raise_for_status()
     scheduled = requests.post(address, json=dead | {"idempotency_key": "scheduled"}).json()
-    at_start = "from zhcorpus.runtime.api import close_dead_runs; close_dead_runs()"
+    at_start = "from zhcorpus.runtime.server.client import close_dead_runs; close_dead_runs()"
     run("-c", at_start, command=[sys.executable], env=environment(PREFECT_API_URL=api))
     assert runs(api, name={"any_": ["by hand"]})[0]["state_type"] == "CRASHED"
     wait_for(lambda: requests.get(f"{api}/flow_runs/{scheduled['id']}").json()["state_type"] == "COMPLETED")
@@ -129,7 +129,7 @@ def test_prefect_yaml_declares_the_deployment_that_serve_does(served, tmp_path):
     _, api, _ = served
     before = deployment(api)
     # Under another name and paused, because with its default mirror it must never run here.
-    declared = (Path(__file__).parents[2] / "prefect.yaml").read_text("utf-8")
+    declared = (Path(__file__).parents[3] / "prefect.yaml").read_text("utf-8")
     (tmp_path / "prefect.yaml").write_text(
         declared.replace("- name: zhwiki", "- name: copy\n    paused: true"), "utf-8"
     )

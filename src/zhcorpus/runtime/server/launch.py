@@ -1,9 +1,7 @@
-"""The Prefect server of a data directory. Its database lives there, so all runs on it show in one UI."""
+"""Starting the Prefect server of a data directory. Its database lives there, so all its runs show in one UI."""
 
 import fcntl
-import importlib
 import itertools
-import logging
 import os
 import socket
 import subprocess
@@ -17,19 +15,13 @@ from typing import IO
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import require_space
-from zhcorpus.runtime import environment
-from zhcorpus.runtime.children import child
+from zhcorpus.runtime.prefect_internals import PROMPT_TASK_RECORDING
+from zhcorpus.runtime.server.children import child_process
 
 _START_SECONDS = 300
 _DATABASE_BYTES = 20_000_000
 _SERVICES = "PREFECT_SERVER_SERVICES"
-_ALWAYS = {
-    # With the defaults, tasks show seconds late, and a short run ends before they are recorded.
-    f"{_SERVICES}_TASK_RUN_RECORDER_BATCH_SIZE": "100",
-    # Prefect rounds this down to whole seconds, and at 0 its recorder spins on a core of its own.
-    f"{_SERVICES}_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
-    "PREFECT_SERVER_UI_API_URL": "/api",
-}
+_ALWAYS = PROMPT_TASK_RECORDING | {"PREFECT_SERVER_UI_API_URL": "/api"}
 _FOR_ONE_RUN = {
     "PREFECT_SERVER_UI_ENABLED": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
@@ -72,8 +64,8 @@ def address_file(data_dir: Path) -> Path:
 
 
 @contextmanager
-def claim(data_dir: Path, on_wait: Callable[[str], None]) -> Iterator[IO[str] | str]:
-    """The lock that lets us start this directory's server, or the address of the one that is serving it."""
+def claim_data_dir(data_dir: Path, on_wait: Callable[[str], None]) -> Iterator[IO[str] | str]:
+    """Yield the lock that lets us start this directory's server, or the address of `zhcorpus serve` if that has it."""
     home_of(data_dir).mkdir(parents=True, exist_ok=True)
     with (home_of(data_dir) / "lock").open("a") as lock:
         for attempt in itertools.count():
@@ -81,7 +73,8 @@ def claim(data_dir: Path, on_wait: Callable[[str], None]) -> Iterator[IO[str] | 
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 break
             except BlockingIOError:
-                if address := _served_at(data_dir):
+                address = _served_at(data_dir)
+                if address:
                     yield address
                     return
             if attempt == 10:
@@ -99,8 +92,8 @@ def _served_at(data_dir: Path) -> str | None:
 
 
 @contextmanager
-def started(data_dir: Path, lock: IO[str], port: int | None = None) -> Iterator[Server]:
-    """Without a port, the server is for one run: any port, and no UI. It holds the lock until it has ended."""
+def running_server(data_dir: Path, lock: IO[str], port: int | None = None) -> Iterator[Server]:
+    """Start the server, which shares the lock until it ends. Without `port` it serves one run, and has no UI."""
     home = home_of(data_dir)
     require_space(home, _DATABASE_BYTES)
     try:
@@ -113,52 +106,10 @@ def started(data_dir: Path, lock: IO[str], port: int | None = None) -> Iterator[
     bound = listener.getsockname()[1]
     os.environ.update(PREFECT_HOME=str(home), PREFECT_API_URL=f"http://127.0.0.1:{bound}/api")
     shared = (listener.fileno(), lock.fileno())
+    module = "zhcorpus.runtime.server.api_process"
     with (
         listener,
-        child("zhcorpus.runtime.server_process", shared[:1], settings, home / "server.log", shared) as process,
+        child_process(module, [listener.fileno()], settings, home / "server.log", shared) as process,
     ):
-        listener.close()  # so that a request fails at once if the server dies
+        listener.close()  # Only the server has the socket now, so a request fails at once if the server dies.
         yield Server(home, bound, process)
-
-
-@contextmanager
-def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) -> Iterator[None]:
-    """Point Prefect at the user's API, else at the server of this data directory, which is started if need be.
-
-    Prefect must not have been imported yet. The module `preload` is imported while the server starts.
-    """
-    environment.prepare()
-    if environment.configured_api():
-        with _session(preload):
-            yield
-        return
-    # A local server that is gone stays gone. With Prefect's five retries, a run takes seven minutes to give it up.
-    os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "2")
-    with claim(data_dir, on_wait) as claimed:
-        if isinstance(claimed, str):
-            os.environ.update(PREFECT_HOME=str(home_of(data_dir)), PREFECT_API_URL=claimed)
-            with _session(preload):
-                yield
-            return
-        environment.skip_certificates(home_of(data_dir))
-        with started(data_dir, claimed) as server, _session(preload, server):
-            yield
-
-
-@contextmanager
-def _session(preload: str, own: Server | None = None) -> Iterator[None]:
-    # The terminal has its own report, and needs no line for each event or log that a dead server misses.
-    for level in ("HANDLERS_CONSOLE_LEVEL", "INTERNAL_LEVEL"):
-        os.environ.setdefault(f"PREFECT_LOGGING_{level}", "CRITICAL")
-    logging.raiseExceptions = False
-    with environment.importing():
-        importlib.import_module(preload)
-    from zhcorpus.runtime import api
-
-    if own:
-        own.wait_until_ready()
-        api.close_dead_runs()
-    else:
-        api.check_reachable()
-    with api.session():
-        yield

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 import httpx
 from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
-from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogWorker
 from prefect.states import Crashed, Scheduled
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.runtime.prefect_internals import send_pending_events_and_logs
 
 _DRAIN_SECONDS = 20
 _UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
@@ -19,7 +18,8 @@ _UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
 
 def check_reachable() -> None:
     with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
+        error = client.api_healthcheck()
+        if error:
             raise ZhcorpusError(
                 f"The Prefect API at {client.api_url} does not answer ({error}): "
                 "start it, or unset PREFECT_API_URL to use a private one."
@@ -27,9 +27,10 @@ def check_reachable() -> None:
 
 
 def close_dead_runs() -> None:
-    """On a server that has just started, a run that seems to be going was killed, or died with the machine.
+    """Call this on a server that has just started. Any run that still seems to be going has died.
 
-    One that the schedule is behind, and no person, is due again: it has a key that keeps it from being made twice.
+    A run that the schedule started is made due again, and one that a person started is marked as crashed. The first
+    kind is told by its idempotency key, which also means that the schedule would never make it a second time.
     """
     again: State[None] = Scheduled(scheduled_time=datetime.datetime.now(datetime.UTC))
     crashed: State[None] = Crashed(message="Its process ended without a word. The next run reuses what it finished.")
@@ -42,17 +43,16 @@ def close_dead_runs() -> None:
 
 
 @contextmanager
-def session() -> Iterator[None]:
-    """Around a flow. Task states and logs are sent in the background, and would be lost at exit."""
-    patience = _DRAIN_SECONDS
+def reporting_to_server() -> Iterator[None]:
+    """Run a flow in this block. At its end the server has every state and log, or else the error says that it died."""
+    timeout = _DRAIN_SECONDS
     try:
         yield
-    except httpx.TransportError as error:  # our own downloads do not use httpx
-        patience = 0
+    except httpx.TransportError as error:  # Our own downloads do not use httpx, so this is Prefect's client.
+        timeout = 0
         raise ZhcorpusError(
             f"The Prefect server at {error.request.url.netloc.decode()} stopped answering: "
             "run again; finished work is kept."
         ) from error
     finally:
-        EventsWorker.drain_all(timeout=patience)
-        APILogWorker.drain_all(timeout=patience)
+        send_pending_events_and_logs(timeout)

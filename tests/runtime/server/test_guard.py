@@ -1,6 +1,10 @@
-import pytest
+import re
+from pathlib import Path
 
-from zhcorpus.runtime.guard import is_allowed
+import pytest
+from uvicorn.importer import import_from_string
+
+from zhcorpus.runtime.server.guard import is_allowed, prefect_server
 
 
 @pytest.mark.parametrize(
@@ -19,3 +23,10 @@ from zhcorpus.runtime.guard import is_allowed
 )
 def test_only_programs_and_our_own_pages_get_through(method, path, headers, allowed):
     assert is_allowed(method, path, {"host": "127.0.0.1:4200"} | headers) == allowed
+
+
+def test_the_path_that_compose_files_give_to_uvicorn_leads_to_the_guarded_server():
+    """Users have copied docker/compose.yaml, so this path must stay."""
+    compose = (Path(__file__).parents[3] / "docker/compose.yaml").read_text("utf-8")
+    assert re.findall(r'--factory, "(.*?)"', compose) == ["zhcorpus.runtime.guard:prefect_server"]
+    assert import_from_string("zhcorpus.runtime.guard:prefect_server") is prefect_server

@@ -1,4 +1,4 @@
-"""Helper processes that never outlive the process that started them, even if it is killed."""
+"""Child processes that never outlive the process that started them, even if it is killed."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ _GRACE_SECONDS = 10
 
 
 @contextlib.contextmanager
-def child(
+def child_process(
     module: str, arguments: Sequence[object], environment: Mapping[str, str], log: Path, share: Sequence[int] = ()
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Run a module that calls `follow_parent`. It has its own session, so Ctrl-C reaches it only through us."""
@@ -31,14 +31,14 @@ def child(
         yield process
     finally:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.communicate(timeout=_GRACE_SECONDS + 2)  # which closes its input
+            process.communicate(timeout=_GRACE_SECONDS + 2)  # This closes its input, which tells it to stop.
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
 
 def follow_parent(stop: Callable[[], object]) -> None:
-    """In a child: when the parent closes our input or dies, call `stop`, and end by force if that is slow."""
+    """In a child: when the parent closes our input or dies, call `stop`. If that is slow, end by force."""
 
     def watch() -> None:
         while os.read(sys.stdin.fileno(), 1):

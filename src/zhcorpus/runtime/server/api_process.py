@@ -5,25 +5,25 @@ import socket
 import sys
 from types import SimpleNamespace
 
-from zhcorpus.runtime.children import follow_parent
-from zhcorpus.runtime.environment import importing
+from zhcorpus.runtime.imports import without_garbage_collection
+from zhcorpus.runtime.server.children import follow_parent
 
 
 def main() -> None:
-    running = SimpleNamespace(stop=lambda: os._exit(0))  # until there is something to stop in good order
+    running = SimpleNamespace(stop=lambda: os._exit(0))  # Until the server exists, stopping is just exiting.
     follow_parent(lambda: running.stop())
 
-    with importing():
+    with without_garbage_collection():
         import uvicorn
 
-        from zhcorpus.runtime.guard import prefect_server
+        from zhcorpus.runtime.server.guard import prefect_server
 
         app = prefect_server()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     running.stop = lambda: setattr(server, "should_exit", True)
     server.run(sockets=[socket.socket(fileno=int(sys.argv[1]))])
-    os._exit(not server.started)  # all is written, and taking the interpreter down costs a second
+    os._exit(not server.started)  # Everything is written by now, and a normal exit would take a second longer.
 
 
 if __name__ == "__main__":

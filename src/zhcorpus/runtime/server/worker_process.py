@@ -4,11 +4,11 @@ import os
 import signal
 import sys
 
-from zhcorpus.runtime.children import follow_parent
+from zhcorpus.runtime.server.children import follow_parent
 
 
 def _end_runs() -> None:
-    """Work is never lost by this: the next run reuses every shard that was finished."""
+    """Kill the worker and its flow runs. The next run reuses every shard that was finished."""
     import psutil
 
     for process in psutil.Process().children(recursive=True):

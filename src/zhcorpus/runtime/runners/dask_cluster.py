@@ -1,4 +1,4 @@
-"""An existing Dask cluster as the task runner, once each of its workers is known to be fit for the work."""
+"""An existing Dask cluster as the task runner, after a check that each of its workers can do the work."""
 
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ def _check_workers(client: Any, data_dir: Path) -> None:
     probe = temporary_name(data_dir / "probe")
 
     def fault() -> str | None:
-        """Defined here so that Dask sends its code, which a worker without zhcorpus could not import."""
+        """Dask sends a nested function's code along, so even a worker that lacks zhcorpus can run this."""
         import os
 
         try:

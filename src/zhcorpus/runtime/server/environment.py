@@ -1,17 +1,10 @@
-"""What Prefect must find in the environment. It reads its settings once, so these come before its import."""
+"""What Prefect must find in the environment. Prefect reads it only once, so it is set before the import."""
 
-import gc
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-import certifi
-
-from zhcorpus.io.files import write_text
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -25,34 +18,18 @@ _NAMES_AN_API = re.compile(r"(?i)prefect_api_url|^\s*(?:api\.)?url\s*=|^\s*api\s
 
 
 def prepare() -> None:
-    """No telemetry, no hidden server, and no proxy between processes on this machine."""
+    """Turn off telemetry and Prefect's hidden temporary server, and keep loopback traffic away from proxies."""
     os.environ.update(NO_TELEMETRY, PREFECT_SERVER_EPHEMERAL_ENABLED="false")
     bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     if bypass != "*":
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(filter(None, (bypass, "127.0.0.1,localhost")))
 
 
-def skip_certificates(home: Path) -> None:
-    """For a server that speaks plain HTTP. Prefect loads every root certificate for each task, at 70 ms a time."""
-    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----\n")
-    path = home / "one-certificate.pem"
-    write_text(path, first + end)
-    os.environ["PREFECT_API_SSL_CERT_FILE"] = str(path)
-
-
-@contextmanager
-def importing() -> Iterator[None]:
-    """Prefect's import makes a million objects that live for good. Sweeping them again and again is a fifth of it."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
 def configured_api() -> str | None:
-    """The API that the user has set up. Asking Prefect takes seconds, so only where one of its files may name one."""
+    """The address of the API that the user has set up, if any.
+
+    Asking Prefect takes seconds, so it is asked only if one of its settings files seems to name an API.
+    """
     if url := os.environ.get("PREFECT_API_URL"):
         return url
     home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()

@@ -1,0 +1,114 @@
+"""Everything that relies on parts of Prefect that are not its public interface, each with its reason.
+
+Each has a test in tests/runtime/test_prefect_internals.py that fails if Prefect changes what it relies on. Those tests
+must pass before the cap on Prefect's version in pyproject.toml is raised.
+
+Prefect is imported inside the functions, because some of this is needed before Prefect may be imported.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+import certifi
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.files import write_text
+
+if TYPE_CHECKING:
+    from prefect.context import SettingsContext
+    from starlette.types import ASGIApp
+
+# With its defaults, the server records tasks seconds late, and a short run ends before they are recorded.
+# The interval must not be less than 1: Prefect rounds it down to whole seconds, and at 0 it keeps a core busy.
+PROMPT_TASK_RECORDING = {
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
+}
+
+
+def create_server_app() -> "ASGIApp":
+    """Prefect's API and UI as an application. `prefect server start` offers no way to put our guard in front."""
+    from prefect.server.api.server import create_app
+
+    return create_app(final=True)
+
+
+def load_only_one_certificate(home: Path) -> None:
+    """Prefect makes a client for each task, and each client loads all root certificates, which takes 70 ms.
+
+    Our own server speaks plain HTTP and needs none. Prefect refuses an empty list, so it is given a list of one.
+    """
+    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----\n")
+    path = home / "one-certificate.pem"
+    write_text(path, first + end)
+    os.environ["PREFECT_API_SSL_CERT_FILE"] = str(path)
+
+
+def send_pending_events_and_logs(timeout: float) -> None:
+    """Prefect sends task states and logs from background threads. What is pending when our server stops is lost."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    EventsWorker.drain_all(timeout=timeout)
+    APILogWorker.drain_all(timeout=timeout)
+
+
+def packed_settings() -> dict[str, Any]:
+    """Prefect's current settings, for `adopt_settings` in a worker."""
+    from prefect.context import get_settings_context
+
+    return get_settings_context().serialize()
+
+
+def adopt_settings(packed: dict[str, Any]) -> None:
+    """Use these settings for the rest of this process's life."""
+    from prefect.context import SettingsContext
+
+    SettingsContext(**packed).__enter__()
+
+
+@contextmanager
+def settings_not_sent() -> Iterator[None]:
+    """A task that is submitted in this block goes to its worker without Prefect's settings.
+
+    Prefect would send them with each task, and they take 0.1 s to pack and unpack. Our workers adopt them once instead.
+    """
+    from prefect.context import get_settings_context
+
+    with _unsent_settings_class().model_construct(**dict(get_settings_context())):
+        yield
+
+
+@cache
+def _unsent_settings_class() -> type["SettingsContext"]:
+    from prefect.context import SettingsContext
+
+    class UnsentSettings(SettingsContext):
+        def serialize(self, include_secrets: bool = True) -> dict[str, Any]:
+            return {}
+
+    return UnsentSettings
+
+
+def raise_instead_of_exiting() -> None:
+    """In a pool's worker, replace the handler that Prefect puts around each task.
+
+    Prefect's handler raises SystemExit, for example when the server is gone, and the pool then waits for that task
+    forever. Ours raises an ordinary error. A task's own errors are returned in its state, and do not come here.
+    """
+    import prefect.engine
+
+    prefect.engine.handle_engine_signals = _as_ordinary_error
+
+
+@contextmanager
+def _as_ordinary_error(flow_run_id: UUID | None = None) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        raise ZhcorpusError(f"A worker failed with {error!r}: run again; finished work is kept.") from error

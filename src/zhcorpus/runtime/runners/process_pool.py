@@ -1,0 +1,47 @@
+"""Processes on this machine as the task runner."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import threading
+from typing import Any
+
+from prefect.task_runners import ProcessPoolTaskRunner
+
+from zhcorpus.runtime import prefect_internals
+from zhcorpus.runtime.imports import without_garbage_collection
+
+
+class ProcessPool(ProcessPoolTaskRunner):
+    """Each worker imports the module `preload` as it starts. That is quicker than leaving it to the first task."""
+
+    def __init__(self, count: int | None, preload: str) -> None:
+        settings = prefect_internals.packed_settings()
+        super().__init__(count or _cores(), initializer=_start_worker, initargs=(settings, preload))
+
+    def submit(self, *arguments: Any, **options: Any) -> Any:
+        with prefect_internals.settings_not_sent():
+            return super().submit(*arguments, **options)
+
+
+def _start_worker(settings: dict[str, Any], preload: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, and then ends its workers.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    prefect_internals.adopt_settings(settings)
+    prefect_internals.raise_instead_of_exiting()
+    with without_garbage_collection():
+        importlib.import_module(preload)
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

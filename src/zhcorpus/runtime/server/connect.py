@@ -1,0 +1,56 @@
+"""Choosing the Prefect API that a command's flow reports to."""
+
+import importlib
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from zhcorpus.runtime import prefect_internals
+from zhcorpus.runtime.imports import without_garbage_collection
+from zhcorpus.runtime.server import environment
+from zhcorpus.runtime.server.launch import Server, claim_data_dir, home_of, running_server
+
+
+@contextmanager
+def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) -> Iterator[None]:
+    """Point Prefect at the user's API, or else at the server of this data directory, which is started if need be.
+
+    Prefect must not have been imported yet. The module `preload` is imported while the server starts.
+    """
+    environment.prepare()
+    if environment.configured_api():
+        with _connected(preload):
+            yield
+        return
+    # A local server that has died does not come back. With Prefect's five retries, a run would wait seven minutes.
+    os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "2")
+    with claim_data_dir(data_dir, on_wait) as lock_or_address:
+        if isinstance(lock_or_address, str):
+            os.environ.update(PREFECT_HOME=str(home_of(data_dir)), PREFECT_API_URL=lock_or_address)
+            with _connected(preload):
+                yield
+            return
+        prefect_internals.load_only_one_certificate(home_of(data_dir))
+        with running_server(data_dir, lock_or_address) as server, _connected(preload, server):
+            yield
+
+
+@contextmanager
+def _connected(preload: str, own_server: Server | None = None) -> Iterator[None]:
+    # The command shows its own progress and errors. Prefect would add a line for each event that a dead server misses.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    os.environ.setdefault("PREFECT_LOGGING_INTERNAL_LEVEL", "CRITICAL")
+    logging.raiseExceptions = False
+    with without_garbage_collection():
+        importlib.import_module(preload)
+    from zhcorpus.runtime.server import client
+
+    if own_server:
+        own_server.wait_until_ready()
+        client.close_dead_runs()
+    else:
+        client.check_reachable()
+    with client.reporting_to_server():
+        yield

@@ -1,0 +1,104 @@
+"""Each of these fails if Prefect changes something that `prefect_internals` relies on.
+
+Each takes the `api` fixture, because Prefect must not be imported before the tests' server is up.
+"""
+
+import datetime
+import ssl
+import uuid
+from pathlib import Path
+
+import pytest
+import requests
+
+from zhcorpus import ZhcorpusError
+from zhcorpus.runtime import prefect_internals
+from zhcorpus.runtime.server import environment, launch, serve
+
+
+def in_a_worker(function, folder):
+    from prefect import flow, task
+
+    from zhcorpus.runtime.runners.shard_runner import ShardRunner
+
+    @flow(timeout_seconds=120)
+    def parent():
+        with ShardRunner(1, None, folder, "zhcorpus", print) as runner:
+            return runner.map(task(function), [{}], print)[0]
+
+    return parent()
+
+
+def test_prefects_own_signal_handler_still_exits(api):
+    """If it no longer does, `raise_instead_of_exiting` can go."""
+    from prefect.engine import handle_engine_signals
+
+    with pytest.raises(SystemExit), handle_engine_signals():
+        raise ConnectionError
+
+
+def test_an_exit_in_a_worker_ends_the_run_and_does_not_hang_it(api, tmp_path):
+    def leave():
+        raise SystemExit(3)
+
+    with pytest.raises(ZhcorpusError, match=r"SystemExit\(3\)"):
+        in_a_worker(leave, tmp_path)
+
+
+def test_settings_are_left_out_of_what_prefect_sends_with_a_task(api):
+    from prefect.context import serialize_context
+    from prefect.settings import get_current_settings
+
+    with prefect_internals.settings_not_sent():
+        assert serialize_context()["settings_context"] == {}
+        assert get_current_settings().api.url == api
+    assert serialize_context()["settings_context"] == prefect_internals.packed_settings() != {}
+
+
+def test_a_worker_has_the_settings_although_they_are_not_sent(api, tmp_path):
+    from prefect.settings import PREFECT_API_REQUEST_TIMEOUT, temporary_settings
+
+    def request_timeout():
+        from prefect.settings import get_current_settings
+
+        return get_current_settings().api.request_timeout
+
+    with temporary_settings({PREFECT_API_REQUEST_TIMEOUT: 61.5}):
+        assert in_a_worker(request_timeout, tmp_path) == 61.5
+
+
+def test_pending_logs_are_on_the_server_and_the_event_queue_is_closed_after_the_drain(api):
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    run, now = str(uuid.uuid4()), datetime.datetime.now(datetime.UTC).isoformat()
+    events = EventsWorker.instance()
+    APILogWorker.instance().send({"name": "a", "level": 20, "message": "last", "timestamp": now, "flow_run_id": run})
+    prefect_internals.send_pending_events_and_logs(20)
+    logs = requests.post(f"{api}/logs/filter", json={"logs": {"flow_run_id": {"any_": [run]}}}).json()
+    assert [log["message"] for log in logs] == ["last"]
+    assert EventsWorker.instance() is not events
+
+
+def test_a_client_loads_only_one_certificate(api, monkeypatch):
+    from prefect.client.orchestration import SyncPrefectClient
+
+    loaded, create = [], ssl.create_default_context
+    monkeypatch.setattr(ssl, "create_default_context", lambda cafile: loaded.append(cafile) or create(cafile=cafile))
+    with SyncPrefectClient(api) as client:
+        assert client.api_healthcheck() is None
+    assert [Path(path).read_text("utf-8").count("BEGIN CERTIFICATE") for path in loaded] == [1]
+
+
+def test_prefects_application_answers_behind_the_guard(api):
+    assert requests.get(f"{api}/health").json() is True
+    assert requests.get(f"{api}/health", headers={"Origin": "https://site.example"}).status_code == 403
+
+
+def test_prefect_knows_each_setting_that_we_give_it(api):
+    """Prefect ignores a variable that it does not know, so a renamed setting would go unnoticed."""
+    from prefect.settings import Settings
+    from prefect.settings.legacy import _get_valid_setting_names
+
+    ours = {*prefect_internals.PROMPT_TASK_RECORDING, *environment.NO_TELEMETRY, *launch._FOR_ONE_RUN, *serve._WORKER}
+    assert ours - _get_valid_setting_names(Settings) == {"DO_NOT_TRACK"}
