@@ -10,6 +10,7 @@ import typer
 
 from zhcorpus import __version__
 from zhcorpus.cli import corpus, releases, text, tokenizer
+from zhcorpus.cli.help import GroupedHelp
 from zhcorpus.cli.terminal import explain, say
 
 app = typer.Typer(
@@ -17,10 +18,14 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # its import would be most of the time that --help takes
+    rich_markup_mode=None,  # Importing rich would be most of the time that --help takes.
 )
-for command in (corpus.run, corpus.download, corpus.serve, tokenizer.train, text.convert, text.export):
-    app.command()(command)
+app.command(cls=GroupedHelp)(corpus.run)
+app.command()(corpus.download)
+app.command(cls=GroupedHelp)(corpus.serve)
+app.command(cls=GroupedHelp)(tokenizer.train)
+app.command()(text.convert)
+app.command()(text.export)
 app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
 
@@ -51,11 +56,13 @@ def execute(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that has no Chinese must not fail a finished run
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that cannot show Chinese must not fail a finished run.
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # After the hard exit below, multiprocessing's tracker frees a failed pool's semaphores. It need not say so.
+    # After the hard exit below, multiprocessing frees the semaphores of a failed pool. This hides its warning.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
-    if status := execute(sys.argv[1:]):
+    status = execute(sys.argv[1:])
+    if status:
         sys.stdout.flush()
-        os._exit(status)  # all is cleaned up, but a thread may still be waiting for a stalled server
+        # Everything is cleaned up, but a normal exit would wait for any thread that is stuck on a stalled server.
+        os._exit(status)

@@ -25,7 +25,7 @@ _ADVICE = {
 
 
 def printable(text: str) -> str:
-    """Text from a wiki or a server must not steer the terminal."""
+    """Escape control characters, so that text from a wiki or a server cannot send commands to the terminal."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
