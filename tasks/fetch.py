@@ -26,8 +26,8 @@ from zhcorpus.settings import Settings, SiteSettings
 from zhcorpus.tasks.reporting import note
 from zhcorpus.tasks.steps import cached, step
 
-BACK_OFF = [1, 2, 4, 8, 15, 30, 60]  # seconds; only tries that bring no bytes use these up
-_WORK_PER_BYTE = 3.0  # what work/ and a release take, for each byte of a dump
+BACK_OFF = [1, 2, 4, 8, 15, 30, 60]  # seconds before each retry. A try that brings bytes starts the list anew.
+_WORK_PER_BYTE = 3.0  # the disk space that work/ and a release need, for each byte of the dump
 
 
 def _is_transient(_task: Any, _run: Any, state: State[Any]) -> bool:
@@ -67,7 +67,10 @@ def find_dump(settings: Settings) -> Source:
 
 
 def _while_bytes_arrive(downloads: list[Download], attempt: Callable[[], Any]) -> Any:
-    """A broken transfer that brought bytes ends its task well, with None, so the next has all its retries."""
+    """If a transfer breaks after it has brought some bytes, complete its task with the result None.
+
+    `_until_done` then starts a new task, which has all its retries. So a slow, unreliable line never uses them up.
+    """
     before = sum(download.received() for download in downloads)
     with _honouring_retry_after():
         try:
@@ -80,8 +83,9 @@ def _while_bytes_arrive(downloads: list[Download], attempt: Callable[[], Any]) -
 
 
 def _until_done(declared: Task[Any, Any], **parameters: Any) -> Any:
-    while (result := declared(**parameters, return_state=True).result()) is None:
-        pass
+    result = None
+    while result is None:
+        result = declared(**parameters, return_state=True).result()
     return result
 
 
@@ -93,9 +97,9 @@ def download_file(download: Download, on_bytes: Callable[[], None]) -> Any:
         download.finish()
         return download.path
 
-    return (
-        Completed(name="Cached", data=download.path) if download.is_done() else _while_bytes_arrive([download], attempt)
-    )
+    if download.is_done():
+        return Completed(name="Cached", data=download.path)
+    return _while_bytes_arrive([download], attempt)
 
 
 def _downloads(source: Source, settings: SiteSettings) -> list[Download]:
@@ -117,14 +121,16 @@ def download_dump(source: Source, settings: SiteSettings, progress: Progress, wo
     def fetch(download: Download) -> None:
         try:
             _until_done(download_file, download=download, on_bytes=on_bytes)
-        except WrongChecksum:  # it may have changed between two requests, or an old part was damaged
+        except WrongChecksum:  # The file may have changed between two requests, or an old part was damaged.
             note(f"{download.file.name} does not match its checksum. Fetching it once more, from the start.")
             _until_done(download_file, download=download, on_bytes=on_bytes)
 
     threads = ThreadPoolExecutor(CONNECTIONS)
     try:
         on_bytes()
-        for future in as_completed([threads.submit(contextvars.copy_context().run, fetch, d) for d in downloads]):
+        # Each thread gets a copy of the context, from which Prefect learns the flow run that a task belongs to.
+        futures = [threads.submit(contextvars.copy_context().run, fetch, download) for download in downloads]
+        for future in as_completed(futures):
             future.result()
         on_bytes()
     finally:
@@ -150,9 +156,7 @@ def dump_files(plan: Plan, progress: Progress) -> list[Path]:
         return paths or download_dump(source, settings, progress, _WORK_PER_BYTE)
     folder = plan.folder("trial", "extract", settings.max_articles)
     parts = paths or _downloads(source, settings)
-    return [
-        _until_done(
-            take_first_articles, folder=folder, parts=parts, articles=settings.max_articles, progress=progress
-        ).folder
-        / TRIAL
-    ]
+    trial = _until_done(
+        take_first_articles, folder=folder, parts=parts, articles=settings.max_articles, progress=progress
+    )
+    return [trial.folder / TRIAL]

@@ -1,4 +1,4 @@
-"""Progress and notes, for the Prefect UI and for whoever watches in this process."""
+"""Progress and notes, for the Prefect UI and for the terminal."""
 
 import contextvars
 import threading
@@ -32,7 +32,9 @@ class RunProgress:
             watcher.progress(step, done, total, unit)
         with self._lock:
             now = time.monotonic()
-            if total and (now - self._updated.setdefault(step, now) > _UPDATE_SECONDS or done == total):
+            last_shown = self._updated.setdefault(step, now)
+            is_due = now - last_shown > _UPDATE_SECONDS or done == total
+            if total and is_due:
                 self._updated[step] = now
                 self._context.run(self._show, step, min(100 * done / total, 100.0))
 

@@ -31,7 +31,7 @@ def for_this_run(settings: Settings) -> Settings:
 
 
 def already_made(settings: Settings, series: str, training_inputs: str) -> Release | None:
-    """For a run that waits for a month's dump: that month's release, from whichever layout and version."""
+    """If this run waits for a month's dump, return a release of that month, whichever layout and version made it."""
     if settings.wait_days is None or settings.dump or settings.sample:
         return None
     releases = releases_of(settings, settings.wiki).made_from(settings.date, series, training_inputs)
@@ -39,7 +39,7 @@ def already_made(settings: Settings, series: str, training_inputs: str) -> Relea
 
 
 def try_tomorrow(settings: Settings, error: NoSuchDump) -> State[Any]:
-    """End well and leave a run for a day later, so that no process waits. Raise once the days are used up."""
+    """Schedule another run for tomorrow and complete this one, so that no process waits. Raise on the last day."""
     run = _deployed_run()
     if not (run and run.deployment_id and settings.wait_days):
         raise error

@@ -11,7 +11,8 @@ from prefect.states import Completed
 
 from zhcorpus.release import cache
 
-# Prefect's own cache knows nothing of files: it says Cached after an input changes or an output is deleted.
+# Prefect's own cache is off, because it does not look at files: it would report Cached after an input has changed or
+# an output was deleted. release/cache.py decides instead, and `cached` tells Prefect the outcome.
 step = partial(task, cache_policy=NO_CACHE, persist_result=False)
 
 

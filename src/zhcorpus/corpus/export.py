@@ -3,6 +3,7 @@
 import datetime
 import json
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
@@ -21,9 +22,11 @@ def export(release: Path, out: Path, splits: Sequence[str]) -> int:
         raise ZhcorpusError(f"{release} is not a release folder.")
     if (release / MANIFEST).exists():
         Release(release).check()
-    shards, count = [shard for split in splits for shard in texts.input_files(release, split)], 0
+    shards = [shard for split in splits for shard in texts.input_files(release, split)]
+    all_columns = kind == "jsonl"
+    count = 0
     with replacing(out) as temporary, texts.create_text(temporary, out) as file:
-        for batch in (b for shard in shards for b in texts.parquet_batches(shard, ["text"], kind == "jsonl")):
+        for batch in chain.from_iterable(texts.parquet_batches(shard, ["text"], all_columns) for shard in shards):
             count += batch.num_rows
             for row in batch.to_pylist():
                 if kind == "text":

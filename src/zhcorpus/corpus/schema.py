@@ -20,7 +20,7 @@ _ONE_IN = 200
 
 
 def is_validation(ids: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """By a hash of the page id (SplitMix64), so that an article keeps its side from month to month."""
+    """A hash of the page id (SplitMix64) decides, so that an article stays in its split from month to month."""
     mixed = ids.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

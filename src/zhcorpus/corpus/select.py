@@ -1,4 +1,4 @@
-"""The select step: no duplicates, and each article in its split."""
+"""The select step: duplicates are removed, and each article goes to its split."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from zhcorpus.io.parquet import open_writer, row_groups
 
 
 def find_duplicates(shards: Sequence[Path]) -> list[list[int]]:
-    """For each shard, the ids of its articles whose text an article with a lower id has too."""
+    """For each shard, the ids of the articles to drop because an article with a lower id has the same text."""
     parts = [
         group.append_column("shard", pa.repeat(number, group.num_rows))
         for number, shard in enumerate(shards)
@@ -31,7 +31,8 @@ def find_duplicates(shards: Sequence[Path]) -> list[list[int]]:
         raise ZhcorpusError(
             f"Page {ids[counts.argmax()]} is in the dump twice: its parts overlap, or are of two dates."
         )
-    for row in table[1:].filter(pc.equal(table["hash"][1:], table["hash"][:-1])).sort_by("id").to_pylist():
+    repeats_the_row_before = pc.equal(table["hash"][1:], table["hash"][:-1])
+    for row in table[1:].filter(repeats_the_row_before).sort_by("id").to_pylist():
         duplicates[row["shard"]].append(row["id"])
     return duplicates
 

@@ -37,7 +37,7 @@ def describe(paths: Sequence[Path], default_wiki: str) -> Source:
 
 
 def _checked(path: Path) -> DumpFile:
-    """Verified, if a list of checksums beside the file names it."""
+    """Take the file's checksum, and verify it if a list of checksums in the same folder names the file."""
     for algorithm, name in CHECKSUM_LISTS.items():
         listing = path.with_name(name)
         listed = parse_checksums(listing.read_text("utf-8-sig", "replace")) if listing.is_file() else {}

@@ -17,14 +17,14 @@ class DumpFile:
     location: str  # an address on the dump site, or a local path
     algorithm: str
     checksum: str
-    size: int | None = None  # the export's checksum list gives none
-    verified: bool = True  # whether someone else vouches for the checksum
+    size: int | None = None  # None if the site's list gives no sizes
+    verified: bool = True  # whether the checksum comes from a published list
 
 
 @dataclass(frozen=True)
 class Source:
     wiki: str
-    date: str | None  # of a local dump, None unless its name tells
+    date: str | None  # None for a local dump with no date in its name
     layout: Literal["export", "legacy", "local"]
     files: tuple[DumpFile, ...]
 

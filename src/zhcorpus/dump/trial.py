@@ -41,7 +41,7 @@ def _pieces(parts: Iterable[Path | Download]) -> Iterator[tuple[bytes, bool]]:
                     yield page, kind_of(page) is Kind.ARTICLE
         except DamagedDump:
             if isinstance(part, Download):
-                part.part.unlink(missing_ok=True)  # or the next run would trust the same bad bytes
+                part.part.unlink(missing_ok=True)  # The next run would otherwise read the same bad bytes.
             raise
 
 

@@ -29,7 +29,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def replacing_folder(path: Path) -> Iterator[Path]:
-    """The same for a folder, which must not exist yet or be empty."""
+    """Yield a temporary folder that becomes `path` if the block succeeds. `path` must be absent or empty."""
     temporary = temporary_name(path)
     temporary.mkdir(parents=True)
     try:
@@ -57,7 +57,8 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
 
 def require_space(folder: Path, needed: float) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    if needed > (free := shutil.disk_usage(folder).free):
+    free = shutil.disk_usage(folder).free
+    if needed > free:
         raise ZhcorpusError(
             f"This needs about {format_size(needed)} of disk space, and {folder} has {format_size(free)} free. "
             "Make room, or choose another --data-dir."

@@ -1,4 +1,4 @@
-"""How long steps tell where they are, without knowing who listens."""
+"""How a long step reports its progress, without knowing what displays it."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -12,7 +12,7 @@ class Watcher(Protocol):
     def note(self, message: str) -> None: ...
 
 
-watchers: list[Watcher] = []  # of the flows in this process, beside the Prefect UI
+watchers: list[Watcher] = []  # Besides the Prefect UI, these are told of the flows in this process.
 
 
 def no_progress(step: str, done: int, total: int, unit: str) -> None:

@@ -17,4 +17,9 @@ def parse_size(text: str) -> int:
     found = _SIZE.fullmatch(text.strip())
     if not found:
         raise ValueError(f"{text!r} is not a size: write it like 8GB or 512MiB")
-    return int(found[4] or float(found[1]) * (1024 if found[3] else 1000) ** " kmgt".index(found[2].lower()))
+    number, prefix, is_binary, plain_bytes = found.groups()
+    if plain_bytes:
+        return int(plain_bytes)
+    base = 1024 if is_binary else 1000
+    power = 1 + "kmgt".index(prefix.lower())
+    return int(float(number) * base**power)

@@ -36,7 +36,7 @@ def as_paths(inputs: Sequence[str | Path] | str | Path) -> list[Path]:
 
 
 def input_files(path: Path, split: str = "train") -> list[Path]:
-    """A file stands for itself, and a release or its corpus folder for the shards of one split."""
+    """The files that an input names: the file itself, or the shards of one split of a release or corpus folder."""
     if not path.is_dir():
         if not path.exists():
             raise ZhcorpusError(f"{path} is not there.")
@@ -86,7 +86,7 @@ def text_blocks(path: Path, encoding: str) -> Iterator[str]:
 
 
 def json_lines(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each record, after a name for its place."""
+    """Yield each record with a description of its place, such as "Line 3 of a.jsonl", for error messages."""
     with _open_text(path, encoding) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
@@ -161,7 +161,7 @@ def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len) -> Itera
 
 
 def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Make each item on another core while the caller works on the one before."""
+    """Produce the next item in another thread while the caller works on the one before."""
     with ThreadPoolExecutor(1) as thread:
         coming = thread.submit(next, items, None)
         while (item := coming.result()) is not None:

@@ -47,11 +47,11 @@ def _pairs(text: str) -> dict[str, str]:
 
 @cache
 def _evidence() -> NDArray[np.uint8]:
-    """What each character tells about its sentence."""
+    """For each character: whether it is only Simplified, is only Traditional, or ends a sentence."""
     table = np.zeros(CODE_POINTS, np.uint8)
     for name, script in ("STCharacters", _SIMPLIFIED), ("TSCharacters", _TRADITIONAL):
         table[[ord(key) for key, values in candidates(name).items() if key not in values]] = script
-    # 庄, 雇 and 群 are Simplified to OpenCC, but also among Big5's frequent characters, so they tell nothing.
+    # 庄, 雇 and 群 are Simplified to OpenCC, but also among Big5's frequent characters, so they prove nothing.
     simplified = np.flatnonzero(table == _SIMPLIFIED).tolist()
     table[[code for code in simplified if b"\xa4" < chr(code).encode("big5", "ignore") < b"\xc7"]] = 0
     table[to_codes("。！？\n")] = _SENTENCE_END
@@ -77,7 +77,7 @@ def _simplifier() -> Stage:
 
 
 def _readings(character: str, source: str, simplified: str) -> list[tuple[int, str]]:
-    """Where `source` has `character`, and what its word makes of it. Both texts have the same length."""
+    """Each place of `character` in `source`, with its reading by the words around it. Both texts have one length."""
     found = []
     at = source.find(character)
     while at >= 0:
@@ -116,7 +116,7 @@ def _regional_forms(variant: str) -> Stage:
 
 
 def to_traditional(text: str, variant: str) -> str:
-    """s2t would spoil the 里, 后 and 干 of a Traditional sentence, so such a sentence only gets the regional forms."""
+    """A sentence that is Traditional already only gets the regional forms. s2t would spoil its 里, 后 and 干."""
     codes = to_codes(text)
     evidence = _evidence().take(codes)
     sentence = np.cumsum(evidence == _SENTENCE_END)

@@ -4,7 +4,7 @@ from zhcorpus.errors import ZhcorpusError
 
 WIKI_VARIANTS = ("zh-cn", "zh-hans", "zh-tw", "zh-hk", "zh-hant")
 
-# Each OpenCC configuration, and the side that it takes where a page offers a choice.
+# Each OpenCC configuration, and the variant that it picks from markup such as `-{zh-cn:软件; zh-tw:軟體}-`.
 CONFIGURATIONS = {
     "hk2s": "zh-hans",
     "s2hk": "zh-hk",

@@ -25,6 +25,7 @@ DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BO
 
 
 def _date(value: object) -> str:
+    """The value may be a number, which is what `prefect deployment run -p date=20261201` sends."""
     text = str(value).strip().lower()
     found = re.fullmatch(r"(\d{4})(\d\d)(\d\d)|(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
     if found:
@@ -53,8 +54,14 @@ def _address(url: str) -> str:
     return url.rstrip("/")
 
 
-# `prefect deployment run -p` sends one value for a list, and a number for 20261201.
-_Many = BeforeValidator(lambda v: [v] if isinstance(v, str | Path) else v or [], json_schema_input_type=str | list[str])
+def _as_list(value: object) -> object:
+    """`prefect deployment run -p dump=a.bz2` sends a single value where a list is expected."""
+    if isinstance(value, str | Path):
+        return [value]
+    return value or []
+
+
+_Many = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 
 
 class Options(BaseModel):
@@ -128,7 +135,7 @@ class TrainSettings(TextOptions):
 
     @property
     def special_tokens(self) -> list[str]:
-        """In the order of their ids."""
+        """All special tokens, in the order of their ids."""
         defaults = [] if self.no_default_tokens else DEFAULT_ROLES.values()
         spare = (f"<|reserved_{number}|>" for number in range(self.reserve))
         return list(dict.fromkeys([*defaults, *self.special_token, *self.roles.values(), *spare]))
@@ -170,9 +177,10 @@ class EncodeSettings(TextOptions):
 
 
 def parse_roles(assignments: list[str]) -> dict[str, str]:
-    roles = {
-        name.strip().lower().removesuffix("_token"): token for name, _, token in (a.partition("=") for a in assignments)
-    }
+    roles = {}
+    for assignment in assignments:
+        name, _, token = assignment.partition("=")
+        roles[name.strip().lower().removesuffix("_token")] = token
     if not all(roles.values()) or not roles.keys() <= DEFAULT_ROLES.keys():
         raise ZhcorpusError(f"A role is written ROLE=TOKEN, where ROLE is one of {', '.join(DEFAULT_ROLES)}.")
     return roles
@@ -196,7 +204,7 @@ class SiteSettings(Options):
     @field_validator("*")
     @classmethod
     def _check_paths(cls, value: object) -> object:
-        """Prefect and the manifest hold paths as text."""
+        """Prefect and the manifest store paths as text, so a path whose name cannot be decoded is refused."""
         for path in value if isinstance(value, list) else [value]:
             if isinstance(path, Path) and re.search("[\ud800-\udfff]", str(path.absolute())):
                 raise ValueError(f"{str(path.absolute())!r} is not named in this locale's encoding: rename it")
@@ -205,7 +213,7 @@ class SiteSettings(Options):
 
 class CorpusOptions(SiteSettings):
     dump: Annotated[list[Path], _Many] = Field(
-        default=[], description="A local dump file instead of a download, once a part."
+        default=[], description="A local dump file to read instead of a download. Give one for each part."
     )
     sample: bool = Field(default=False, description="Use the small bundled dump of invented articles.")
     variant: Annotated[str, AfterValidator(variant_name)] = Field(
@@ -215,7 +223,7 @@ class CorpusOptions(SiteSettings):
     max_articles: int | None = Field(default=None, ge=1, description="Read only the first N articles, as a trial.")
     workers: int | None = Field(default=None, ge=1, description="Worker processes. By default one a core.")
     dask: str | None = Field(default=None, description="The address of a Dask scheduler to run the shards on.")
-    keep_dumps: bool = Field(default=False, description="Keep older months' downloads, which Wikimedia does not.")
+    keep_dumps: bool = Field(default=False, description="Keep older months' downloads. Wikimedia keeps only a few.")
     wait_days: int | None = Field(
         default=None,
         ge=0,
@@ -224,7 +232,7 @@ class CorpusOptions(SiteSettings):
     )
     no_train: bool = Field(default=False, description="Make the corpus only.")
     tokenizer: str | None = Field(
-        default=None, description="A folder or hub name: carry this tokenizer instead of training."
+        default=None, description="A folder or hub name: put this tokenizer in the release, and train none."
     )
     extra_text: Annotated[list[Path], _Many] = Field(default=[], description="More text to train the tokenizer on.")
 

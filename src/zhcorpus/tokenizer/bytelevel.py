@@ -7,11 +7,19 @@ from itertools import count
 from tokenizers import Tokenizer
 
 FALLBACK_TOKEN = re.compile(r"<0x[0-9A-F]{2}>")
-# At byte level, printable Latin-1 stands for itself, and the other bytes follow from U+0100.
-_others = count(0x100)
-BYTE_CHARACTERS = "".join(
-    chr(b if 0x21 <= b <= 0x7E or (b >= 0xA1 and b != 0xAD) else next(_others)) for b in range(256)
-)
+
+
+def _byte_characters() -> str:
+    """At byte level, a printable Latin-1 byte is written as itself. The others are written as U+0100, U+0101 and on."""
+    substitutes = count(0x100)
+    characters = []
+    for byte in range(256):
+        is_printable = 0x21 <= byte <= 0x7E or (byte >= 0xA1 and byte != 0xAD)
+        characters.append(chr(byte if is_printable else next(substitutes)))
+    return "".join(characters)
+
+
+BYTE_CHARACTERS = _byte_characters()
 _BYTES = {ord(character): byte for byte, character in enumerate(BYTE_CHARACTERS)}
 
 
@@ -28,7 +36,7 @@ def is_byte_level(tokenizer: Tokenizer) -> bool:
 
 
 def token_bytes(tokenizer: Tokenizer) -> Callable[[str], bytes]:
-    """What each token stands for."""
+    """Return a function that gives the bytes that a token of this tokenizer stands for."""
     by_byte, spelling = is_byte_level(tokenizer), frozenset(BYTE_CHARACTERS)
 
     def content(token: str) -> bytes:

@@ -14,7 +14,8 @@ from zhcorpus.tokenizer.hub import from_hub
 
 _FILE, _CONFIG = "tokenizer.json", "tokenizer_config.json"
 _CLASS = "PreTrainedTokenizerFast"
-_CARRIED = (
+# The options of another tokenizer that are kept when we save it.
+_KEPT_OPTIONS = (
     "add_prefix_space",
     "chat_template",
     "model_max_length",
@@ -22,7 +23,7 @@ _CARRIED = (
     "padding_side",
     "truncation_side",
 )
-# Left over from another tokenizer, these would override what we write.
+# If another tokenizer left these files in the folder, transformers would prefer them to what we write.
 _OVERRIDING = ("special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "vocab.txt")
 
 
@@ -32,7 +33,7 @@ class TokenizerBundle:
 
     tokenizer: Tokenizer
     roles: dict[str, str]  # such as "eos": "[EOS]"
-    options: dict[str, Any]  # from _CARRIED
+    options: dict[str, Any]  # from _KEPT_OPTIONS
 
     def role_id(self, role: str) -> int | None:
         return self.tokenizer.token_to_id(self.roles[role]) if role in self.roles else None
@@ -44,7 +45,7 @@ class TokenizerBundle:
 
     @property
     def size(self) -> int:
-        """The rows that an embedding needs."""
+        """The number of rows that a model's embedding needs, which is the highest id plus one."""
         return int(max(self.tokenizer.get_vocab().values())) + 1
 
     @property
@@ -74,7 +75,7 @@ class TokenizerBundle:
 
 
 def check_destination(folder: Path) -> None:
-    """Before the work, not after it."""
+    """Raise if a tokenizer cannot be saved here. Callers check this before they do any long work."""
     if folder.exists() and not folder.is_dir():
         raise ZhcorpusError(f"{folder} is a file, and --out names a folder.")
     if any((parent / "manifest.json").exists() and (parent / "corpus").is_dir() for parent in (folder, folder.parent)):
@@ -86,20 +87,20 @@ def load(name: str | Path) -> TokenizerBundle:
     folder = Path(name) / "tokenizer" if (Path(name) / "tokenizer" / _FILE).exists() else Path(name)
     try:
         config = json.loads((folder / _CONFIG).read_bytes()) if (folder / _CONFIG).is_file() else {}
-        # One of ours needs no transformers, which takes seconds to import.
+        # A folder that we wrote is read without transformers, which takes seconds to import.
         is_ours = (
             config.get("tokenizer_class") == _CLASS and "added_tokens_decoder" not in config and "backend" not in config
         )
         tokenizer = Tokenizer.from_file(str(folder / _FILE)) if is_ours else None
-    except Exception as error:  # tokenizers raises nothing narrower
+    except Exception as error:  # tokenizers raises a plain Exception.
         raise ZhcorpusError(f"The tokenizer in {folder} cannot be read ({error}).") from error
     if tokenizer is None:
         loaded = from_hub("AutoTokenizer", str(folder) if folder.is_dir() else str(name))
         if not getattr(loaded, "is_fast", False):
             raise ZhcorpusError(f"{name} has no tokenizer.json, and transformers cannot make one: choose another.")
         tokenizer = loaded.backend_tokenizer
-        config = {key: getattr(loaded, key, None) for key in _CARRIED} | loaded.special_tokens_map
+        config = {key: getattr(loaded, key, None) for key in _KEPT_OPTIONS} | loaded.special_tokens_map
     tokenizer.no_padding()
     tokenizer.no_truncation()
     roles = {role: str(config[f"{role}_token"]) for role in DEFAULT_ROLES if config.get(f"{role}_token")}
-    return TokenizerBundle(tokenizer, roles, {key: config[key] for key in _CARRIED if config.get(key)})
+    return TokenizerBundle(tokenizer, roles, {key: config[key] for key in _KEPT_OPTIONS if config.get(key)})

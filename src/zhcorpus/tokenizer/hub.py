@@ -1,4 +1,4 @@
-"""Loading through transformers, with one sentence for each failure."""
+"""Loading through transformers, with each failure explained in one sentence."""
 
 import os
 from functools import cache
@@ -12,7 +12,7 @@ from zhcorpus.errors import ZhcorpusError
 
 @cache
 def _hub_answers() -> bool:
-    """Left to itself, transformers tries for a minute before it gives up or turns to its cache."""
+    """We check this first, because transformers would retry for a minute before it gives up or uses its cache."""
     from huggingface_hub import constants
 
     if constants.HF_HUB_OFFLINE:

@@ -37,7 +37,7 @@ class Download:
         return self.folder / f"{self.file.name}.part"
 
     def received(self) -> int:
-        for path in (self.part, self.path):  # in this order, because another thread may be renaming it
+        for path in (self.part, self.path):  # The order matters, since another thread may be renaming the part.
             with suppress(FileNotFoundError):
                 return path.stat().st_size
         return 0
@@ -54,7 +54,7 @@ class Download:
         try:
             with self.http.open(self.file.location, "HEAD") as response:
                 return replace(self, file=replace(self.file, size=_length(response)))
-        except ZhcorpusError:  # the transfer will meet the same trouble, and knows what to do about it
+        except ZhcorpusError:  # The transfer will meet the same failure, and will retry or report it.
             return self
 
     def finish(self) -> None:
@@ -65,7 +65,7 @@ class Download:
         self.part.replace(self.path)
 
     def stream(self) -> Iterator[bytes]:
-        """The file from its start: what is here already, and then no more than a little past what is read."""
+        """Yield the file from its start. What is not on disk yet is fetched only a little ahead of the reader."""
         on_disk = self.path if self.path.exists() else self.part
         if on_disk.exists():
             with on_disk.open("rb") as file:
@@ -74,7 +74,7 @@ class Download:
             yield from self.fetch(in_steps=True)
 
     def fetch(self, in_steps: bool = False) -> Iterator[bytes]:
-        """Add to the part until it is whole, and yield the new bytes."""
+        """Add to the part until it is whole, and yield the new bytes. With `in_steps`, each request is for a little."""
         self.folder.mkdir(parents=True, exist_ok=True)
         self.part.touch()
         while (have := self.part.stat().st_size) != self.file.size:
@@ -105,7 +105,7 @@ class Download:
     def _receive(self, response: requests.Response, at: int, have: int) -> Iterator[bytes]:
         with self.part.open("r+b") as part:
             part.seek(at)
-            while chunk := response.raw.read1(_CHUNK):  # unlike `iter_content`, this loses nothing at a cut
+            while chunk := response.raw.read1(_CHUNK):  # `iter_content` would lose the last bytes if the line broke.
                 if "html" in response.headers.get("Content-Type", "") or (at == 0 and chunk[:1] != b"B"):
                     raise Transient(f"{self.file.location} sent a web page or other text instead of the dump.")
                 part.write(chunk)
@@ -130,7 +130,7 @@ def check_space(downloads: list[Download], folder: Path, work_per_byte: float) -
 
 
 def write_checksums(source: Source, folder: Path) -> None:
-    """Beside the files, so that `--dump` verifies them wherever the folder is copied."""
+    """Write the checksums beside the files, so that `--dump` verifies them wherever the folder is copied."""
     path = folder / CHECKSUM_LISTS[source.files[0].algorithm]
     text = "".join(f"{file.checksum}  {file.name}\n" for file in source.files)
     if not path.exists() or path.read_bytes() != text.encode():

@@ -1,4 +1,4 @@
-"""Requests to the dump site, with its manners, and what each kind of failure means."""
+"""Requests to the dump site, made as Wikimedia asks, and what each kind of failure means."""
 
 import ipaddress
 import time
@@ -14,13 +14,13 @@ import urllib3
 from zhcorpus import __version__
 from zhcorpus.errors import ZhcorpusError
 
-CONNECTIONS = 2  # Wikimedia allows an address 3; one is left for a connection that is still closing
+CONNECTIONS = 2  # Wikimedia allows 3 from one address. One is left spare for a connection that is still closing.
 CONNECT_SECONDS, ANSWER_SECONDS, STALL_SECONDS = 4, 10, 30
 _LONGEST_WAIT = 900
 
 
 class Transient(ZhcorpusError):
-    """A failure that a later try may not meet."""
+    """A failure that may be gone on a later try."""
 
     retry_after = 0.0
 
@@ -92,6 +92,11 @@ def _check(response: requests.Response, url: str) -> None:
 
 
 def _seconds_from_now(header: str) -> float:
+    """Retry-After is either a number of seconds or a date."""
     date = parsedate_tz(header)
-    seconds = int(header) if header.isdecimal() else mktime_tz(date) - time.time() if date else 0
+    seconds = 0.0
+    if header.isdecimal():
+        seconds = int(header)
+    elif date:
+        seconds = mktime_tz(date) - time.time()
     return min(max(seconds, 0), _LONGEST_WAIT)

@@ -12,7 +12,7 @@ _LISTED_DATE = re.compile(r'href="(?:[^"]*/)?(\d{4})-?(\d\d)-?(\d\d)/?"')
 _FILE_NAME = re.compile(r"\w[\w.-]*")  # it must not lead out of the download folder
 _FIRST_PAGE = re.compile(r"-p(\d+)[pr]")
 _LEGACY_JOBS = ("articlesmultistreamdumprecombine", "articlesmultistreamdump")
-_LEGACY_PREFIXES = ("", "/dumps")  # mirrors of the whole site keep the legacy dumps under the second
+_MIRROR_PREFIX = "/dumps"  # Mirrors of the whole site keep the legacy dumps in this folder.
 
 
 class NoSuchDump(ZhcorpusError):
@@ -26,7 +26,7 @@ class Site:
     http: Http
 
     def find(self, date: str) -> Source:
-        """The dump of a date, or the newest for `latest`. Of two on one day, the export is taken."""
+        """The dump of a date, or the newest for `latest`. If both layouts have that date, the export is taken."""
         try:
             return self._newest() if date == "latest" else self._dated(date)
         except NoConnection as error:
@@ -62,7 +62,8 @@ class Site:
         return f"{self.mirror}/other/mediawiki_content_current/{self.wiki}/"
 
     def _legacy_folders(self) -> list[str]:
-        prefixes = _LEGACY_PREFIXES[: 1 if self.mirror.endswith("//dumps.wikimedia.org") else 2]
+        is_wikimedia = self.mirror.endswith("//dumps.wikimedia.org")
+        prefixes = [""] if is_wikimedia else ["", _MIRROR_PREFIX]
         return [f"{self.mirror}{prefix}/{self.wiki}/" for prefix in prefixes]
 
     def _dates(self) -> list[str]:
@@ -109,4 +110,9 @@ def _in_page_order(files: list[DumpFile]) -> tuple[DumpFile, ...]:
     for file in files:
         if not _FILE_NAME.fullmatch(file.name):
             raise ZhcorpusError(f"The dump site lists {file.name!r}, which is not a plain file name.")
-    return tuple(sorted(files, key=lambda file: (int(p[1]) if (p := _FIRST_PAGE.search(file.name)) else 0, file.name)))
+    return tuple(sorted(files, key=lambda file: (_first_page(file.name), file.name)))
+
+
+def _first_page(name: str) -> int:
+    found = _FIRST_PAGE.search(name)
+    return int(found[1]) if found else 0

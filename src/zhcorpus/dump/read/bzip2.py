@@ -1,7 +1,7 @@
 """Reading a bzip2 file from any place in it, single-stream or multistream, with no index.
 
-Blocks are independent, but start at any bit. Each starts with a 48-bit mark and its checksum, so one block's
-bits between a stream's header and end mark are a stream of their own.
+bzip2's blocks are independent of each other, but a block may start at any bit. It starts with a 48-bit mark, which we
+search for. To decompress one block, we put a stream's header before its bits and an end mark after them.
 """
 
 import bz2
@@ -16,8 +16,9 @@ MAX_BLOCK_BYTES = 16_000_000  # a block of text holds 0.9 MB; only long runs of 
 _BLOCK_MARK, _END_MARK = 0x314159265359, 0x177245385090
 _MAX_PACKED_BITS = 8 * 1_500_000
 _WINDOW = 1 << 19
-_CHANCE_MARKS = 2  # that may lie inside one block; a whole dump has one about once in 5,000 dumps
-# At any shift a mark fills five whole bytes, which can be searched for.
+# A block's data may look like a mark by chance, as happens in about one dump of 5,000. We allow this many in a block.
+_CHANCE_MARKS = 2
+# Whichever bit a mark starts at, it fills five whole bytes. We search for those bytes at each of the eight shifts.
 _SHIFTED = [(mark, shift) for mark in (_BLOCK_MARK, _END_MARK) for shift in range(8)]
 _SEARCH = BytesAhoCorasick([(mark << (8 - shift)).to_bytes(7)[1:6] for mark, shift in _SHIFTED])
 
@@ -29,8 +30,8 @@ class BadBzip2(OSError):
 def blocks(path: Path, start: int = 0) -> Iterator[tuple[int, bytes]]:
     """Each block that starts at byte `start` or later: the byte where it starts, and its content.
 
-    From the first good block on, every bit must be accounted for. Damage before that block is left
-    to whoever reads from an earlier place.
+    From the first good block on, each block must start just where the one before it ends. Damage before that first
+    block is reported by the reader of the range that holds it.
     """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         expected = 32 if start == 0 else None  # the bit of the next mark
@@ -67,7 +68,7 @@ def _bits(data: mmap.mmap, start: int, end: int) -> int:
 
 
 def _marks(data: mmap.mmap, start: int) -> Iterator[tuple[int, int]]:
-    """Every mark, by its bit."""
+    """Yield the position in bits, and the value, of every mark from byte `start` on."""
     for offset in range(start, len(data), _WINDOW):
         window = data[offset + 1 : offset + _WINDOW + 5]
         for needle, at, _ in _SEARCH.find_matches_as_indexes(window, overlapping=True):
@@ -78,9 +79,11 @@ def _marks(data: mmap.mmap, start: int) -> Iterator[tuple[int, int]]:
 
 
 def _first_block(data: mmap.mmap, start: int, ends: list[int]) -> tuple[int, bytes] | None:
-    """The first of `ends` up to which the bits are a block, and its content. A mark may be there by chance."""
+    """Try each of `ends` as the block's end, since a mark may be there by chance. Return its end and content."""
     for end in (end for end in ends if start + 80 < end < start + _MAX_PACKED_BITS):
-        stream = (((_bits(data, start, end) << 48) | _END_MARK) << 32) | _bits(data, start + 48, start + 80)
+        # A stream ends with the end mark and a checksum. For a stream of one block, that is the block's own checksum.
+        block_checksum = _bits(data, start + 48, start + 80)
+        stream = _bits(data, start, end) << 80 | _END_MARK << 32 | block_checksum
         length = end - start + 80
         decompressor = bz2.BZ2Decompressor()
         try:

@@ -1,4 +1,4 @@
-"""The extract step: one range of a dump becomes raw articles, and apart from them templates and groups."""
+"""The extract step: one range of a dump becomes a file of raw articles, and a file of templates and groups."""
 
 import datetime
 import io
@@ -23,16 +23,16 @@ _ARTICLE_SCHEMA = pa.schema(
 _TEMPLATE_SCHEMA = pa.schema(
     {"title": pa.string(), "is_module": pa.bool_(), "redirect": pa.string(), "source": pa.string()}
 )
-MAX_TAGS = 200  # in a page, which bounds its nesting; a real one has about 40
+MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
 _BATCH_BYTES = 1 << 20
-_OPENING = b"<mediawiki><siteinfo></siteinfo>"  # our own, so that nothing in the file's can declare an entity
+_OPENING = b"<mediawiki><siteinfo></siteinfo>"  # The file's own header is not used: it could declare entities.
 _TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
 _UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
-_Wanted = tuple[Kind, int, bytes]  # with its revision's time in seconds, and its XML
+_Wanted = tuple[Kind, int, bytes]  # a page's kind, its revision's time in seconds, and its XML
 
 
 def extract_range(part: Range, out: Path) -> dict[str, Any]:
-    """Return how many pages there were, why some were left, and the day of the newest revision."""
+    """Return how many pages there were, why some were dropped, and the day of the newest revision."""
     page_filter = _PageFilter()
     with (
         reading(part.path),
@@ -53,7 +53,7 @@ def extract_range(part: Range, out: Path) -> dict[str, Any]:
 
 
 class _PageFilter:
-    """Counts every page, and passes on only what mwxml needs to see: its time goes by the tag."""
+    """Counts every page, but passes on only the pages and tags that we need. mwxml's cost grows with each tag."""
 
     def __init__(self) -> None:
         self.pages = 0
@@ -88,7 +88,7 @@ def _seconds(timestamp: bytes) -> int:
 
 
 def _trimmed_page(page: bytes, timestamp: int) -> bytes:
-    """The page without what we know already, and without its contributor, comment, checksums and other slots."""
+    """Keep only the page's title, ids, redirect and text. `timestamp` is where its <timestamp> tag starts."""
     start = page.find(b"<text", timestamp)
     content = page.find(b">", start) + 1
     is_empty = page[content - 2 : content] == b"/>"

@@ -12,7 +12,7 @@ import mwxml
 from zhcorpus.dump.read.ranges import BadDump
 from zhcorpus.dump.source import WIKI_NAME
 
-MAX_PAGE_BYTES = 32_000_000  # MediaWiki takes 2 MB of text, which escaping can make 12
+MAX_PAGE_BYTES = 32_000_000  # MediaWiki allows 2 MB of text, which can grow to 12 MB when it is escaped as XML.
 _MAX_HEADER_BYTES = 1_000_000
 PAGE, END = b"<page>", b"</mediawiki>"
 HISTORY = "holds several revisions of a page: use a dump of current pages, not a history dump"
@@ -21,7 +21,7 @@ _USE_ARTICLES = "use the pages-articles file of the same date"
 _COMMENT = re.compile(rb"<!--[^<>]*-->")
 _NAMESPACE = re.compile(rb"<ns>\s*(-?\d{1,9})\s*</ns>")
 _TEXT = re.compile(rb"<text\b[^<>]*>")
-_TEXT_ELSEWHERE = re.compile(rb'\s(?:id|location)="')  # a stub points at its text, in Wikimedia's database
+_TEXT_ELSEWHERE = re.compile(rb'\s(?:id|location)="')  # In a stub dump, <text> only points into Wikimedia's database.
 _MODULE, _TEMPLATE = 828, 10
 
 
@@ -105,15 +105,18 @@ def malformed(xml: bytes, error: Exception) -> BadDump:
 
 
 def split_pages(chunks: Iterable[tuple[bytes, bool]]) -> Iterator[bytes]:
-    """Each page whose `<page>` starts in a chunk that is marked as ours, read on to its end.
+    """Yield the XML of each page that starts in this range. Each chunk comes with whether it lies in the range.
 
-    What follows a page, up to the next one or the end of the file, is checked by whoever has the page.
-    So the ranges of a file together account for all of it.
+    The range's last page is read to its end, in chunks beyond the range. The bytes between a page and the next one are
+    checked together with that page. So the ranges of a file together check every byte of it.
     """
-    buffer, ours, in_page = b"", 0, False
+    buffer = b""
+    ours = 0  # how many bytes of the buffer lie in the range
+    in_page = False  # whether a page of ours starts at `start`
     for chunk, is_ours in chunks:
         buffer += chunk
-        ours = len(buffer) if is_ours else ours
+        if is_ours:
+            ours = len(buffer)
         start = 0
         while (following := buffer.find(PAGE, start + in_page)) >= 0:
             if in_page:

@@ -65,11 +65,12 @@ def open_xml(path: Path) -> BufferedIOBase:
 
 
 def split(path: Path, target: int | None = None) -> list[Range]:
-    """The ranges follow from the file alone. gzip and xz cannot be entered midway, so they are one range."""
+    """The ranges depend only on the file. gzip and xz can only be read from the start, so they are one range."""
     size, magic = path.stat().st_size, _magic(path)
     scale = 1 if magic == b"BZh" else _PLAIN_PER_PACKED
     target = target or min(max(size // _WANTED, _SMALLEST * scale), _LARGEST * scale)
-    count = 1 if magic != b"BZh" and magic in _OPENERS else max(round(size / target), 1)
+    can_be_split = magic == b"BZh" or magic not in _OPENERS
+    count = max(round(size / target), 1) if can_be_split else 1
     return [Range(path, start, end) for start, end in pairwise(size * i // count for i in range(count + 1))]
 
 
@@ -83,6 +84,6 @@ def reading(name: object) -> Iterator[None]:
     except EOFError as error:
         raise DamagedDump(f"{name} is cut short: download it again.") from error
     except (OSError, lzma.LZMAError, zlib.error) as error:
-        if isinstance(error, OSError) and error.errno:  # the disk's fault, not the file's
+        if isinstance(error, OSError) and error.errno:  # The disk has failed, and the dump may be sound.
             raise
         raise DamagedDump(f"{name} is damaged ({error}): download it again.") from error

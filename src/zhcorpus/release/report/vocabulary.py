@@ -22,16 +22,23 @@ def vocabulary_by_kind(bundle: TokenizerBundle) -> dict[str, list[str]]:
             kind = "special"
         elif FALLBACK_TOKEN.fullmatch(token) or holds_part_of_a_character(content(token)):
             kind = "bytes"
-        elif han := len(_HAN.findall(text)):
-            kind = _HAN_KINDS[min(han, 4) - 1]
         else:
-            categories = {unicodedata.category(character)[0] for character in text}
-            kind = "other letters" if "L" in categories else "digits" if "N" in categories else "signs and spaces"
+            kind = _kind_of_text(text)
         kinds.setdefault(kind, []).append(text)
     return kinds
 
 
+def _kind_of_text(text: str) -> str:
+    han = len(_HAN.findall(text))
+    if han:
+        return _HAN_KINDS[min(han, 4) - 1]
+    categories = {unicodedata.category(character)[0] for character in text}
+    if "L" in categories:
+        return "other letters"
+    return "digits" if "N" in categories else "signs and spaces"
+
+
 def token_spans(bundle: TokenizerBundle, text: str) -> list[tuple[str, int]]:
-    """`text` cut where its tokens end, with how many each piece took: a character in bytes takes several."""
+    """Cut `text` where its tokens end, and give each piece's number of tokens. A rare character takes several."""
     tokens_ending = Counter(end for _, end in bundle.tokenizer.encode(text, add_special_tokens=False).offsets)
     return [(text[start:end], tokens_ending[end]) for start, end in pairwise([0, *sorted(tokens_ending)])]

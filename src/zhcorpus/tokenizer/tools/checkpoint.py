@@ -10,11 +10,12 @@ from zhcorpus.tokenizer.hub import from_hub
 
 
 def load_model(name: str | Path, tokenizer_size: int) -> Any:
-    """With the head and the precision that it was saved with."""
+    """Load a model with the head and the precision that it was saved with."""
     import_extra("torch", "models")
     architectures = from_hub("AutoConfig", str(name)).architectures or ["AutoModel"]
     model = from_hub(architectures[0], str(name), dtype="auto")
-    if (rows := len(model.get_input_embeddings().weight)) < tokenizer_size:
+    rows = len(model.get_input_embeddings().weight)
+    if rows < tokenizer_size:
         raise ZhcorpusError(
             f"{name} has {rows:,} embeddings and the tokenizer {tokenizer_size:,} ids: name its own model."
         )

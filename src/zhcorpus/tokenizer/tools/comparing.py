@@ -23,8 +23,9 @@ class Tokenization:
 
 
 def _is_tiktoken(name: str | Path) -> bool:
-    """`gpt2` is on the hub too, and is taken from there."""
-    return not Path(name).exists() and "k_" in str(name) and "/" not in str(name) and name in encoding_names()
+    """Names such as cl100k_base are tiktoken's. It also knows `gpt2`, but that one is taken from the hub."""
+    looks_like_an_encoding = "k_" in str(name) and "/" not in str(name)
+    return looks_like_an_encoding and not Path(name).exists() and name in encoding_names()
 
 
 def _readable(token: bytes) -> str:
@@ -49,9 +50,9 @@ def compare(
 ) -> dict[str, Figures]:
     """Measure each tokenizer or tiktoken encoding. Of a release, the validation split is read if it has one."""
     options = TextOptions(text_column=text_column, encoding=encoding)
-    files = [
-        f for path in texts.as_paths(inputs) for f in texts.input_files(path, "validation") or texts.input_files(path)
-    ]
+    files: list[Path] = []
+    for path in texts.as_paths(inputs):
+        files += texts.input_files(path, "validation") or texts.input_files(path)
     if not any(texts.documents(files, options)):
         raise ZhcorpusError(f"There is no text in {', '.join(map(str, files))}.")
     codecs = {str(name): _codec(name) for name in names}

@@ -22,7 +22,7 @@ from zhcorpus.settings import EncodeSettings
 from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
 
 RECORD = "encoded.json"
-_OURS = re.compile(r"(train|validation)-[0-9]{5}\.parquet")  # of an earlier run, which this one replaces
+_OURS = re.compile(r"(train|validation)-[0-9]{5}\.parquet")  # A folder of only these may be replaced.
 IGNORED = -100  # the label that PyTorch's losses skip
 _BATCHES_PER_FILE = 200
 Columns = dict[str, NDArray[np.integer[Any]]]
@@ -89,14 +89,18 @@ class _Encoder:
         self._settings, self._progress = settings, progress
         self._tokenizer = bundle.tokenizer if settings.allow_special else _with_plain_specials(bundle)
         self._pads_left = bundle.options.get("padding_side") == "left"
-        ends = [number for role in ("eos", "sep") if (number := bundle.role_id(role)) is not None]
-        pad = next((n for n in (bundle.role_id("pad"), *ends) if n is not None), None)
+        ends = [number for number in (bundle.role_id("eos"), bundle.role_id("sep")) if number is not None]
+        pad = bundle.role_id("pad")
+        if pad is None and ends:
+            pad = ends[0]
         if pad is None or not (ends or settings.form == "rows"):
             raise ZhcorpusError("This tokenizer has no EOS token: give it one with `add-special --role eos=TOKEN`.")
         self._pad, self._end = pad, ends[:1]
-        framing = self._tokenizer.encode("").ids
-        self._appended = self._end if settings.form == "pairs" and framing[-1:] != self._end else []
-        if min(settings.max_length, settings.max_target_length or settings.max_length) <= len(framing + self._appended):
+        framing = self._tokenizer.encode("").ids  # the special tokens that the tokenizer adds to any text
+        needs_eos = settings.form == "pairs" and framing[-1:] != self._end
+        self._appended = self._end if needs_eos else []
+        shortest_row = min(settings.max_length, settings.max_target_length or settings.max_length)
+        if shortest_row <= len(framing) + len(self._appended):
             raise ZhcorpusError("A row of that length has no room beside the tokenizer's own special tokens.")
         self.counts: Counter[str] = Counter(documents=0, empty_records=0, truncated=0, leftover_tokens=0)
 
@@ -105,8 +109,8 @@ class _Encoder:
         settings = self._settings
         columns = [settings.text_column, *filter(None, [settings.target_column])]
         records = self._with_text(row for file in files for row in texts.rows(file, columns, settings.encoding))
-        cost = 0 if settings.form == "packed" else settings.max_length
-        batches = texts.read_ahead(texts.batched(records, lambda row: sum(map(len, row)) + cost))
+        padding = 0 if settings.form == "packed" else settings.max_length
+        batches = texts.read_ahead(texts.batched(records, lambda row: sum(map(len, row)) + padding))
         return texts.read_ahead(self._packed(batches) if settings.form == "packed" else map(self._padded, batches))
 
     def _with_text(self, records: Iterable[list[str]]) -> Iterator[list[str]]:
@@ -131,7 +135,7 @@ class _Encoder:
         return columns
 
     def _rows(self, batch: list[str], length: int, pad: int, may_pad_left: bool = True) -> tuple[Any, Any]:
-        self._tokenizer.enable_truncation(length - len(self._appended))  # which keeps the tokenizer's own EOS
+        self._tokenizer.enable_truncation(length - len(self._appended))  # Truncation keeps the tokenizer's own EOS.
         encodings = self._tokenizer.encode_batch_fast(batch)
         rows, mask = np.full((len(batch), length), pad, np.int32), np.zeros((len(batch), length), np.int8)
         for i, encoding in enumerate(encodings):
@@ -155,9 +159,9 @@ class _Encoder:
 
 
 def _with_plain_specials(bundle: TokenizerBundle) -> Tokenizer:
-    """A copy for which a special token's text is text."""
+    """A copy of the tokenizer that encodes a special token's spelling, such as `[EOS]`, as ordinary text."""
     layout, specials = json.loads(bundle.tokenizer.to_str()), bundle.special_tokens
-    if layout["model"]["type"] == "Unigram":  # it would still find `</s>` among its pieces
+    if layout["model"]["type"] == "Unigram":  # Unigram has `</s>` among its ordinary pieces too, so that is renamed.
         layout["added_tokens"] = [token for token in layout["added_tokens"] if not token["special"]]
         layout["model"]["vocab"] = [[f"\0 {p}" if p in specials else p, score] for p, score in layout["model"]["vocab"]]
     tokenizer = Tokenizer.from_str(json.dumps(layout))

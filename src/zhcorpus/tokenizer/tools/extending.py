@@ -20,8 +20,8 @@ from zhcorpus.tokenizer.tools.checkpoint import load_model, save_with_new_rows
 from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells, learn_merges
 from zhcorpus.tokenizer.training.text import TrainingText, WeightedInput
 
-_SAMPLE_BYTES = 100_000_000  # more changes little but the time that the base tokenizer takes to read it
-_SPARE = 1.2  # some merges spell a token that the base has already, and are passed over
+_SAMPLE_BYTES = 100_000_000  # A larger sample takes longer to encode, and gives nearly the same tokens.
+_SPARE = 1.2  # More merges are learnt than are wanted, because some give a token that the base has already.
 # The first byte of a Han character, kana or full-width sign. A new token's left part must hold one,
 # so no new merge can apply in text without them.
 _STARTS_CJK = re.compile(rb"[\xe3-\xe9\xef]")
@@ -57,7 +57,7 @@ def extend(
 
     layout = json.loads(base.tokenizer.to_str())
     ids = {left + right: number for number, (left, right) in enumerate(merges, base.size)}
-    layout["model"]["vocab"] = base.tokenizer.get_vocab() | ids  # added tokens keep their ids only from in here
+    layout["model"]["vocab"] = base.tokenizer.get_vocab() | ids  # An added token keeps its id only if it is in here.
     layout["model"]["merges"] += merges
     extended = replace(base, tokenizer=Tokenizer.from_str(json.dumps(layout)))
     if model:

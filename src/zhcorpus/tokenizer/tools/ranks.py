@@ -1,4 +1,4 @@
-"""Between tiktoken's encodings and Hugging Face tokenizers, with the same ids or not at all."""
+"""Converting between tiktoken's encodings and Hugging Face tokenizers. It is refused if any id would differ."""
 
 import base64
 import json
@@ -50,16 +50,18 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
     """
     check_destination(Path(out))
     source = named_encoding(str(encoding)) if encoding in encoding_names() else _from_file(Path(encoding), pattern)
-    ranks, specials = source._mergeable_ranks, dict(source._special_tokens)  # as tiktoken's README reads them
+    ranks, specials = source._mergeable_ranks, dict(source._special_tokens)  # tiktoken's README reads them so too.
     taken = {*ranks.values(), *specials.values()}
     unused = [number for number in range(max(taken) + 3) if number not in taken]
     for token in (_EOS, _PAD):
-        specials[token] = specials[token] if token in specials else unused.pop(0)
-    gaps = {f"<|unused_{number}|>": number for number in unused if number < max(taken)}  # or len() would be too small
+        if token not in specials:
+            specials[token] = unused.pop(0)
+    # Each gap between the ids gets a token. Otherwise len(tokenizer) would be less than the rows that a model needs.
+    gaps = {f"<|unused_{number}|>": number for number in unused if number < max(taken)}
     vocabulary = {spell(token): rank for token, rank in ranks.items()} | specials | gaps
     merges = [pair for token in sorted(ranks, key=ranks.get) if (pair := _last_merge(token, ranks))]
     tokenizer = Tokenizer(models.BPE(vocabulary, merges, ignore_merges=True))
-    # To tiktoken `{1,3}+` means "and give nothing back", and to Oniguruma "once or more".
+    # In tiktoken `{1,3}+` is a possessive `{1,3}`. `tokenizers` would read the `+` as "once or more", so it is removed.
     split = pre_tokenizers.Split(Regex(re.sub(r"(\{[0-9]+,[0-9]*\})\+", r"\1", source._pat_str)), "isolated")
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [split, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)]
@@ -104,7 +106,7 @@ def _from_file(path: Path, pattern: str | None) -> Any:
     if not path.is_file():
         raise ZhcorpusError(f"{path} is neither a rank file nor one of {', '.join(encoding_names())}.")
     arguments = {"name": path.stem, "pat_str": _GPT4_SPLIT, "special_tokens": {}}
-    try:  # not with tiktoken's loader, which caches by path and so returns a file's former ranks
+    try:  # tiktoken's own loader is not used: it caches by path, and would return a changed file's old ranks.
         lines = (line.split() for line in path.read_text("utf-8-sig").splitlines() if line.strip())
         ranks = {base64.b64decode(token, validate=True): int(rank) for token, rank in lines}
         if path.with_name(ENCODING).exists():
@@ -115,7 +117,7 @@ def _from_file(path: Path, pattern: str | None) -> Any:
 
 
 def _last_merge(token: bytes, ranks: Mapping[bytes, int]) -> tuple[str, str] | None:
-    """The two parts that tiktoken joins last to make `token`. Wherever it makes the token, it makes it that way."""
+    """The two parts that tiktoken joins last when it makes `token`. They are the same in any text."""
     parts = [bytes([byte]) for byte in token]
     while len(parts) > 2:
         joinable = [(ranks[joined], i) for i in range(len(parts) - 1) if (joined := parts[i] + parts[i + 1]) in ranks]
@@ -139,7 +141,7 @@ def _pattern(tokenizer: Tokenizer) -> str:
 
 
 def _check_same_ids(tokenizer: Tokenizer, encoding: Any) -> None:
-    """On text of many kinds, on each special token, and on runs of the vocabulary's own words."""
+    """Compare the ids on text of many kinds, on each special token, and on random runs of the vocabulary's words."""
     words = [word for token in encoding._mergeable_ranks if (word := token.decode(errors="ignore"))]
     chance = random.Random(0)
     marked = [f"甲{token} a{token}" for token in sorted(encoding.special_tokens_set)]

@@ -7,7 +7,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, train
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import Progress
-from zhcorpus.native.codepoints import CODE_POINTS
+from zhcorpus.native.codepoints import CODE_POINTS, Codes
 from zhcorpus.settings import TrainSettings
 from zhcorpus.tokenizer.bytelevel import BYTE_CHARACTERS
 from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells, learn_merges
@@ -17,9 +17,10 @@ from zhcorpus.tokenizer.training.text import UTF8_LENGTHS, TrainingText
 
 Merges = list[tuple[str, str]]
 _FALLBACK_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
-# A character earns an entry if it saves more tokens than the last merge would, which is about this share of
-# the characters for each entry of the vocabulary. It must leave some room for merges in a tiny one.
-_LAST_MERGE, _MOST_CHARACTERS = 1 / 24, 0.9
+# A character gets a token of its own if that saves more tokens than the last merge would. The last merge saves about
+# this share of the text's characters, divided by the size of the vocabulary.
+_LAST_MERGE = 1 / 24
+_MOST_CHARACTERS = 0.9  # Characters take at most this share of a small vocabulary, which leaves room for merges.
 
 
 def train_bpe(training_text: TrainingText, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
@@ -27,7 +28,7 @@ def train_bpe(training_text: TrainingText, share: float, settings: TrainSettings
     fixed = [*settings.special_tokens, *([] if by_byte else _FALLBACK_TOKENS)]
     room = settings.vocab_size - len(fixed)
     alphabet = sorted(BYTE_CHARACTERS) if by_byte else _alphabet(training_text, room, settings.alphabet_size)
-    engine = _native if settings.engine == "native" else _tokenizers
+    engine = _native_merges if settings.engine == "native" else _tokenizers_merges
     merges = engine(training_text, share, alphabet, room - len(alphabet), settings, progress)
     progress("learn merges", len(merges), len(merges), "merges")
     tokens = dict.fromkeys([*fixed, *alphabet, *map("".join, merges)])
@@ -61,15 +62,57 @@ def _pre_tokenizer(settings: TrainSettings) -> pre_tokenizers.PreTokenizer:
     return pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
 
 
-def _alphabet(training_text: TrainingText, room: int, most: int | None) -> list[str]:
+def _alphabet(training_text: TrainingText, room: int, alphabet_size: int | None) -> list[str]:
+    """The characters that get a token of their own. Any other is written as one token for each of its bytes."""
     savings = training_text.counts * np.maximum(UTF8_LENGTHS - 1, 1)
-    worthwhile = np.flatnonzero(savings > _LAST_MERGE * training_text.counts.sum() / max(room, 1))
-    candidates = np.flatnonzero(savings) if most else worthwhile
-    best = candidates[np.argsort(-savings[candidates], kind="stable")]
-    return [chr(code) for code in sorted(best[: min(most, room) if most else int(room * _MOST_CHARACTERS)])]
+    if alphabet_size:
+        least_saving = 0.0
+        limit = min(alphabet_size, room)
+    else:
+        least_saving = _LAST_MERGE * training_text.counts.sum() / max(room, 1)
+        limit = int(room * _MOST_CHARACTERS)
+    candidates = np.flatnonzero(savings > least_saving)
+    best_first = candidates[np.argsort(-savings[candidates], kind="stable")]
+    return [chr(code) for code in sorted(best_first[:limit])]
 
 
-def _native(
+def _symbol_table(alphabet: list[str], by_byte: bool) -> Codes:
+    """The symbol of each character, or of each byte, numbered from 1. What is not in the alphabet is a BOUNDARY."""
+    symbols = np.full(CODE_POINTS, BOUNDARY, np.uint32)
+    for symbol, character in enumerate(alphabet, 1):
+        code = BYTE_CHARACTERS.index(character) if by_byte else ord(character)
+        symbols[code] = symbol
+    symbols[ord(CUT)] = BOUNDARY
+    return symbols
+
+
+def _read_cells(
+    training_text: TrainingText, share: float, alphabet: list[str], wanted: int, settings: TrainSettings
+) -> tuple[Cells, list[tuple[int, int]]]:
+    """The text as `learn_merges` takes it: its cells, and the end and weight of each stretch of them."""
+    by_byte = settings.level == "byte"
+    symbols = _symbol_table(alphabet, by_byte)
+    classes = character_classes(np.flatnonzero(training_text.counts).astype(np.uint32))
+    # The worst case is pre-tokens of two symbols, which take three cells each. Cells that stay unused take no memory.
+    capacity = int(1.5 * share * training_text.size(in_bytes=by_byte))
+    fits_16_bits = 1 + len(alphabet) + wanted <= 1 << 16
+    cells: Cells = np.zeros(capacity + 2, np.uint16 if fits_16_bits else np.uint32)
+    most_cells_per_character = 6 if by_byte else 2
+    used = 1  # The first cell is a BOUNDARY.
+    stretches = [(used, 1)]
+    for source, text in training_text.sample(share):
+        needed = used + most_cells_per_character * len(text) + 2
+        cells.resize(max(len(cells), needed), refcheck=False)
+        ends = pre_token_ends(text, classes, _digits(settings))
+        used = append_cells(text, ends, symbols, by_byte, cells, used)
+        _, last_weight = stretches[-1]
+        if last_weight == source.times:
+            stretches.pop()
+        stretches.append((used, source.times))
+    return cells[:used], stretches
+
+
+def _native_merges(
     training_text: TrainingText,
     share: float,
     alphabet: list[str],
@@ -77,37 +120,22 @@ def _native(
     settings: TrainSettings,
     progress: Progress,
 ) -> Merges:
-    by_byte = settings.level == "byte"
-    tokens = ["", *alphabet]
-    symbols = np.full(CODE_POINTS, BOUNDARY, np.uint32)
-    symbols[[BYTE_CHARACTERS.index(c) if by_byte else ord(c) for c in alphabet]] = range(1, len(tokens))
-    symbols[ord(CUT)] = BOUNDARY
-    classes = character_classes(np.flatnonzero(training_text.counts).astype(np.uint32))
-    # A pre-token of two symbols takes three cells. Cells that stay unused take no memory.
-    capacity = int(1.5 * share * training_text.size(in_bytes=by_byte))
-    cells: Cells = np.zeros(capacity + 2, np.uint16 if len(tokens) + wanted <= 1 << 16 else np.uint32)
-    n = 1
-    stretches = [(n, 1)]
-    for source, text in training_text.kept(share):
-        cells.resize(max(len(cells), n + (6 if by_byte else 2) * len(text) + 2), refcheck=False)
-        n = append_cells(text, pre_token_ends(text, classes, _digits(settings)), symbols, by_byte, cells, n)
-        if stretches[-1][1] == source.times:
-            stretches.pop()
-        stretches.append((n, source.times))
+    cells, stretches = _read_cells(training_text, share, alphabet, wanted, settings)
     pairs = learn_merges(
-        cells[:n],
+        cells,
         len(alphabet),
         wanted,
         stretches,
         settings.min_frequency,
         lambda done: progress("learn merges", done, wanted, "merges"),
     )
+    tokens = ["", *alphabet]
     for left, right in pairs:
         tokens.append(tokens[left] + tokens[right])
     return [(tokens[left], tokens[right]) for left, right in pairs]
 
 
-def _tokenizers(
+def _tokenizers_merges(
     training_text: TrainingText,
     share: float,
     alphabet: list[str],
@@ -116,7 +144,8 @@ def _tokenizers(
     progress: Progress,
 ) -> Merges:
     steps = [_pre_tokenizer(settings)]
-    if settings.level == "char":  # left to itself, the trainer would skip a rare character and join its neighbours
+    if settings.level == "char":
+        # The trainer would skip a character that is not in the alphabet, and count its two neighbours as a pair.
         known = "".join(f"\\x{{{ord(c):x}}}" for c in [CUT, *alphabet])
         steps.append(pre_tokenizers.Split(Regex(f"[^{known}]"), "removed"))
     tokenizer = Tokenizer(models.BPE())

@@ -1,11 +1,16 @@
-"""The native BPE trainer: the merges of `tokenizers`' BpeTrainer, in its order, from flat arrays.
+"""The native BPE trainer. It gives the merges of `tokenizers`' BpeTrainer, in the same order, from flat arrays.
 
-`cells` is the text: one symbol a cell, and BOUNDARY around each pre-token. A merged token is written at its
-first and last cell, so with a table of lengths both of its neighbours are one step away.
+`cells` is the text, with one symbol in each cell and a BOUNDARY around each pre-token. When two tokens are merged, the
+new token is written into its first and its last cell. So with a table of lengths, both neighbours are one step away.
 
-All occurrences of a pair appear at once, when the later of its two tokens is made, and from then on its count
-only falls. So its positions are one sorted slice of a shared pool, and a pair born below the floor need not be
-kept. When no pair above the floor is left, or the pool is full, the text is indexed anew.
+All occurrences of a pair come into being together, when the later of its two tokens is made. From then on the pair's
+count can only fall. This has two uses:
+
+- A pair's positions are written once, as one sorted slice of a shared pool.
+- A pair whose first count is below a threshold, the floor, will stay below it, and so it is not recorded at all.
+
+When no pair above the floor is left, the floor is lowered and the text is indexed anew. It is also indexed anew when
+the pool is full.
 """
 
 import heapq
@@ -19,17 +24,21 @@ from numpy.typing import NDArray
 from zhcorpus.native.kernels import inlined, kernel, prefetch
 
 BOUNDARY = 0
-MAX_CELLS = 3_500_000_000  # positions are 32 bits wide
+MAX_CELLS = 3_500_000_000  # Positions are 32 bits wide.
 Cells = NDArray[np.unsignedinteger[Any]]
 Positions = NDArray[np.uint32]
 Int64s = NDArray[np.int64]
 
-_POOL_SLACK = 1.1
-_AHEAD = 16  # positions between asking for a cell and needing it
-_WORK_PER_CALL = 5_000_000  # positions; between calls Python shows progress and sees Ctrl-C
-# On Chinese the last merge occurs about cells / (15 * vocabulary) times. A floor well under that is seldom lowered.
+_POOL_SLACK = 1.1  # the size of the pool, relative to the number of cells
+_AHEAD = 16  # how many positions ahead a cell is prefetched
+# A kernel returns after about this many positions, so that Python can show progress and notice Ctrl-C.
+_WORK_PER_CALL = 5_000_000
+_WORK_PER_MERGE = 1000  # what a merge costs apart from its positions, in the same unit
+# In Chinese text the last merge occurs about cells / (15 * vocabulary) times. The first floor is a quarter of that, so
+# it seldom has to be lowered.
 _FLOOR_DIVISOR = 60
-_FULL = -1
+_FULL = -1  # stands for the number of used places in the pool, once the pool has run out
+_NOT_RECORDED = -1  # stands for a pair's place in the pool, if the pair is not worth recording
 
 
 class _Text(NamedTuple):
@@ -42,10 +51,12 @@ class _Text(NamedTuple):
 
 class _Index(NamedTuple):
     pool: Positions
-    counts: dict[int, int]  # by scattered key
-    heap: list[tuple[int, int, int, int]]  # -count as it was when pushed, key, and the pair's slice of the pool
-    tally: Int64s  # scratch, by token; all zero between uses
-    places: Int64s  # likewise
+    counts: dict[int, int]  # the weighted count of each recorded pair, by its scattered key
+    # An entry is minus the pair's count at the time it was pushed, its key, and the start and size of its slice.
+    heap: list[tuple[int, int, int, int]]
+    # These two are scratch space with an entry for each token. They are all zero outside `_update_pairs`.
+    tally: Int64s
+    places: Int64s
     floor: int
 
 
@@ -58,29 +69,38 @@ def learn_merges(
     on_progress: Callable[[int], None],
     never_left: Sequence[int] = (),
 ) -> list[tuple[int, int]]:
-    """Symbols are numbered from 1, and merges after them. `stretches` has each one's end and weight."""
+    """Return up to `wanted` merges, as pairs of tokens. Symbols are numbered from 1, and merged tokens after them.
+
+    `stretches` divides the cells by weight: it has the end of each stretch, and how many times that stretch counts.
+    """
+    token_count = 1 + symbols + wanted
     ends, weights = np.array(stretches, np.int64).T.copy()
-    lengths = np.ones(symbols + wanted + 1, np.int64)
-    text = _Text(cells, lengths, ~np.isin(np.arange(len(lengths)), never_left), ends, weights)
+    may_lead = ~np.isin(np.arange(token_count), never_left)
+    text = _Text(cells, np.ones(token_count, np.int64), may_lead, ends, weights)
     pool = np.empty(int(len(cells) * _POOL_SLACK) + 64, np.uint32)
+    weighted_size = int(np.diff(ends, prepend=0) @ weights)
+    floor = max(weighted_size // (_FLOOR_DIVISOR * token_count), min_frequency)
+
     merges = np.empty((wanted, 2), np.int64)
-    floor = max(int(np.diff(ends, prepend=0) @ weights) // (_FLOOR_DIVISOR * (symbols + wanted + 1)), min_frequency)
     done = 0
     while done < wanted:
-        index, used = _indexed(text, pool, floor)
-        exhausted = False
-        while done < wanted and used != _FULL and not exhausted:
-            done, used, exhausted = _merge_some(text, index, used, merges, done, symbols + 1)
+        index, used = _build_index(text, pool, floor)
+        no_pair_left = False
+        while done < wanted and used != _FULL and not no_pair_left:
+            done, used, no_pair_left = _merge_some(text, index, used, merges, done, symbols + 1)
             on_progress(done)
-        if exhausted and floor == min_frequency:
-            break
-        floor = max(floor // 4, min_frequency) if exhausted else floor
+        if no_pair_left:
+            if floor == min_frequency:
+                break
+            floor = max(floor // 4, min_frequency)
     return [(left, right) for left, right in merges[:done].tolist()]
 
 
-def _indexed(text: _Text, pool: Positions, floor: int) -> tuple[_Index, int]:
-    scratch = np.zeros((2, len(text.lengths)), np.int64)
-    index = _Index(pool, *_empty_queue(), scratch[0], scratch[1], floor)
+def _build_index(text: _Text, pool: Positions, floor: int) -> tuple[_Index, int]:
+    """Record each pair that reaches the floor. Return the index, and how much of the pool it uses."""
+    counts, heap = _empty_queue()
+    tally, places = np.zeros((2, len(text.lengths)), np.int64)
+    index = _Index(pool, counts, heap, tally, places, floor)
     starts = _sort_by_token(text, pool)
     token = used = 0
     while token < len(text.lengths):
@@ -90,28 +110,39 @@ def _indexed(text: _Text, pool: Positions, floor: int) -> tuple[_Index, int]:
 
 @kernel
 def _empty_queue() -> tuple[dict[int, int], list[tuple[int, int, int, int]]]:
-    """Made in a kernel, whose code is cached. Made in Python, numba's containers compile in every process."""
-    counts, heap = {0: 0}, List([(0, 0, 0, 0)])
+    """If numba's containers were made in Python, their code would be compiled in every process. Here it is cached."""
+    # The first entries tell numba the types.
+    counts = {0: 0}
+    heap = List([(0, 0, 0, 0)])
     heap.pop()
     return counts, heap
 
 
 @kernel
 def _sort_by_token(text: _Text, pool: Positions) -> Int64s:
-    """Put the position of each token that has a right neighbour into the pool, and return where each token's start."""
+    """Fill the pool with the position of each token that has a right neighbour, sorted by token.
+
+    Afterwards the positions of a token are `pool[starts[token] : starts[token + 1]]`. This is a counting sort. Its
+    first pass counts each token, and its second writes each position at the token's cursor, `starts[token + 1]`.
+    """
     cells, lengths = text.cells, text.lengths
     starts = np.zeros(len(lengths) + 2, np.int64)
     has_merges = lengths.max() > 1
     for writing in (False, True):
-        at, token = 0, cells[0]
+        at = 0
+        token = cells[0]
         while at < len(cells) - 1:
-            following = at + (lengths[token] if has_merges else 1)  # a constant step need not wait for the last load
-            neighbour = cells[following]
+            # Before the first merge every step is 1, so the processor need not wait for `token` to be loaded.
+            step = lengths[token] if has_merges else 1
+            neighbour = cells[at + step]
             if token != BOUNDARY and neighbour != BOUNDARY:
                 if writing:
                     pool[starts[token + 1]] = at
-                starts[token + 2 - writing] += 1
-            at, token = following, neighbour
+                    starts[token + 1] += 1
+                else:
+                    starts[token + 2] += 1
+            at += step
+            token = neighbour
         if not writing:
             starts = np.cumsum(starts)
     return starts
@@ -119,16 +150,24 @@ def _sort_by_token(text: _Text, pool: Positions) -> Int64s:
 
 @kernel
 def _index_some(text: _Text, index: _Index, starts: Int64s, token: int, used: int) -> tuple[int, int]:
-    """Sort each token's positions by right neighbour. What is kept never overtakes what is still to be read."""
-    cells, first = text.cells, starts[token]
+    """Record the pairs that start with `token`, and with some tokens after it. Return the next token, and `used`.
+
+    The pool is rewritten in place. No more is written than has been read, so no later token's positions are lost.
+    """
+    cells = text.cells
+    first = starts[token]
+    # With plain constants as arguments, numba would compile `_update_pairs` a second time, just for those values.
+    on_left: Any = np.bool_(False)
+    no_part: Any = np.int64(BOUNDARY)
     while token < len(text.lengths) and starts[token] - first < _WORK_PER_CALL:
-        positions, length = index.pool[starts[token] : starts[token + 1]].copy(), text.lengths[token]
+        positions = index.pool[starts[token] : starts[token + 1]].copy()
+        length = text.lengths[token]
         neighbours = np.empty(len(positions), cells.dtype)
         for i in range(len(positions)):
-            prefetch(cells, np.int64(positions[min(i + 2 * _AHEAD, len(positions) - 1)]))
+            coming = min(i + 2 * _AHEAD, len(positions) - 1)
+            prefetch(cells, np.int64(positions[coming]))
             neighbours[i] = cells[positions[i] + length]
-        no_part = token * BOUNDARY  # constants here would make numba compile `_add_pairs` a second time
-        used = _add_pairs(text, index, used, token, positions, neighbours, bool(no_part), no_part, no_part)
+        used = _update_pairs(text, index, used, token, positions, neighbours, on_left, no_part, no_part)
         token += 1
     return token, used
 
@@ -137,24 +176,33 @@ def _index_some(text: _Text, index: _Index, starts: Int64s, token: int, used: in
 def _merge_some(
     text: _Text, index: _Index, used: int, merges: Int64s, done: int, first_id: int
 ) -> tuple[int, int, bool]:
+    """Make some more merges. Return how many are done, how much of the pool is used, and whether no pair is left."""
     work = 0
     while done < len(merges) and used != _FULL and work < _WORK_PER_CALL:
         key, start, size = _pop_best(index)
         if size == 0:
             return done, used, True
-        left, right, token = key >> 32, key & 0xFFFFFFFF, first_id + done
-        merges[done, 0], merges[done, 1] = left, right
+        left, right = _pair_of(key)
+        token = first_id + done
+        merges[done, 0] = left
+        merges[done, 1] = right
         text.lengths[token] = text.lengths[left] + text.lengths[right]
         positions, before, after = _replace(text, index.pool[start : start + size], left, right, token)
         for on_left in (True, False):
-            used = _add_pairs(text, index, used, token, positions, before if on_left else after, on_left, left, right)
-        done, work = done + 1, work + size + 1000
+            neighbours = before if on_left else after
+            used = _update_pairs(text, index, used, token, positions, neighbours, on_left, left, right)
+        done += 1
+        work += size + _WORK_PER_MERGE
     return done, used, False
 
 
 @kernel
 def _pop_best(index: _Index) -> tuple[int, int, int]:
-    """The heap is lazy: an entry whose count has fallen goes back in, or out for good if it is under the floor."""
+    """Return the key of the most frequent pair, and the start and size of its slice. The size is 0 if there is none.
+
+    The heap is not updated when a count falls. An entry that turns out to be too high is pushed again with its true
+    count, or is dropped if that is below the floor.
+    """
     while len(index.heap):
         negative_count, key, start, size = heapq.heappop(index.heap)
         count = index.counts[_scattered(key)]
@@ -167,40 +215,55 @@ def _pop_best(index: _Index) -> tuple[int, int, int]:
 
 @kernel
 def _replace(text: _Text, candidates: Positions, left: int, right: int, token: int) -> tuple[Positions, Cells, Cells]:
-    """Merge from left to right wherever the pair still stands. Return those places, and the neighbours of each.
+    """Merge the pair at each candidate where it still stands. Return those positions, and the neighbours of each.
 
-    A cell only ever gets a newer token or BOUNDARY, so a position that has gone stale cannot match.
+    A cell is only ever overwritten with a newer token or with BOUNDARY, so an outdated candidate cannot match.
     """
-    cells, middle, length = text.cells, text.lengths[left], text.lengths[token]
-    before, after = np.empty(len(candidates), cells.dtype), np.empty(len(candidates), cells.dtype)
-    n = 0
+    cells = text.cells
+    left_length = text.lengths[left]
+    length = text.lengths[token]
+    before = np.empty(len(candidates), cells.dtype)
+    after = np.empty(len(candidates), cells.dtype)
+    merged = 0
     for i in range(len(candidates)):
-        prefetch(cells, np.int64(candidates[min(i + _AHEAD, len(candidates) - 1)]))
+        coming = min(i + _AHEAD, len(candidates) - 1)
+        prefetch(cells, np.int64(candidates[coming]))
         at = np.int64(candidates[i])
-        if cells[at] == left and cells[at + middle] == right:
-            cells[at + middle] = BOUNDARY
-            cells[at] = cells[at + length - 1] = token
-            candidates[n], before[n], after[n] = at, cells[at - 1], cells[at + length]
-            if before[n] == token:  # two in a row: their pair is counted once, from the first
-                before[n], after[n - 1] = BOUNDARY, token
-            n += 1
-    return candidates[:n], before[:n], after[:n]
+        if cells[at] != left or cells[at + left_length] != right:
+            continue
+        cells[at + left_length] = BOUNDARY
+        cells[at] = token
+        cells[at + length - 1] = token
+        candidates[merged] = at
+        before[merged] = cells[at - 1]
+        after[merged] = cells[at + length]
+        if before[merged] == token:
+            # Two of the new tokens stand side by side. Their pair is counted once, as the right neighbour of the first.
+            before[merged] = BOUNDARY
+            after[merged - 1] = token
+        merged += 1
+    return candidates[:merged], before[:merged], after[:merged]
 
 
 @inlined
 def _key(left: int, right: int) -> int:
-    """The left id stands above the right, so that ties go to the smaller ids."""
+    """A pair as one number. The left id is the high half, so of two equally frequent pairs the smaller ids win."""
     return left << 32 | right
 
 
 @inlined
+def _pair_of(key: int) -> tuple[int, int]:
+    return key >> 32, key & 0xFFFFFFFF
+
+
+@inlined
 def _scattered(key: int) -> int:
-    """numba's dict hashes an integer to itself, and would file all pairs with one right token together."""
+    """Mix the left id into the low half. numba's dict picks a slot by the low bits, which hold only the right id."""
     return key ^ ((key >> 32) * 0x3779B1 & 0xFFFFFFFF)
 
 
 @kernel
-def _add_pairs(
+def _update_pairs(
     text: _Text,
     index: _Index,
     used: int,
@@ -211,45 +274,92 @@ def _add_pairs(
     left: int,
     right: int,
 ) -> int:
-    """Record the pairs of `token` with its neighbours on one side, and take from the pairs of its two parts."""
+    """Record the pairs of `token` with its neighbours on one side, and return how much of the pool is then used.
+
+    `left` and `right` are the parts that `token` was just merged from. They are BOUNDARY while the text is indexed.
+    """
     if used == _FULL:
         return _FULL
-    counts, tally, places, pool, lengths = index.counts, index.tally, index.places, index.pool, text.lengths
-    seen = _count_neighbours(text, tally, places, positions, neighbours)
-    for other in seen.astype(np.int64):
-        lost = _scattered(_key(other, left) if on_left else _key(right, left if other == token else other))
-        if left != BOUNDARY and lost in counts:
-            counts[lost] -= tally[other]
-        size, places[other] = places[other], -1
-        if other != BOUNDARY and tally[other] >= index.floor and text.may_lead[other if on_left else token]:
-            if used + size > len(pool):
-                return _FULL
-            key = _key(other, token) if on_left else _key(token, other)
-            counts[_scattered(key)] = tally[other]
-            heapq.heappush(index.heap, (-tally[other], key, used, size))
-            places[other] = used
-            used += size
-    for i in range(len(positions)):
-        other = neighbours[i]
-        if places[other] >= 0:
-            pool[places[other]] = positions[i] - (lengths[other] if on_left else 0)
-            places[other] += 1
-    for other in seen:
-        tally[other] = places[other] = 0
+    distinct = _count_neighbours(text, index, positions, neighbours)
+    if left != BOUNDARY:
+        _subtract_broken_pairs(index, distinct, token, on_left, left, right)
+    used = _queue_new_pairs(text, index, used, distinct, token, on_left)
+    if used == _FULL:
+        return _FULL
+    _write_positions(text, index, positions, neighbours, on_left)
+    tally, places = index.tally, index.places
+    for neighbour in distinct:
+        tally[neighbour] = 0
+        places[neighbour] = 0
     return used
 
 
-@kernel
-def _count_neighbours(text: _Text, tally: Int64s, sizes: Int64s, positions: Positions, neighbours: Cells) -> Cells:
-    """Fill in each neighbour's weighted and plain count, and return the distinct ones."""
-    seen = np.empty(min(len(positions), len(tally)) + 1, neighbours.dtype)
+@inlined
+def _count_neighbours(text: _Text, index: _Index, positions: Positions, neighbours: Cells) -> Int64s:
+    """Put each neighbour's weighted count in `tally`, and its plain count in `places`. Return the distinct ones."""
+    tally, occurrences = index.tally, index.places
     ends, weights = text.ends, text.weights
-    n = stretch = 0
+    distinct = np.empty(min(len(positions), len(tally)) + 1, np.int64)
+    found = 0
+    stretch = 0
     for i in range(len(positions)):
         while positions[i] >= ends[stretch]:
             stretch += 1
-        other = seen[n] = neighbours[i]
-        n += sizes[other] == 0
-        sizes[other] += 1
-        tally[other] += weights[stretch]
-    return seen[:n]
+        neighbour = neighbours[i]
+        # The neighbour is always written, but kept only if it is new. An `if` here would often be mispredicted.
+        distinct[found] = neighbour
+        found += occurrences[neighbour] == 0
+        occurrences[neighbour] += 1
+        tally[neighbour] += weights[stretch]
+    return distinct[:found]
+
+
+@inlined
+def _subtract_broken_pairs(index: _Index, distinct: Int64s, token: int, on_left: bool, left: int, right: int) -> None:
+    """When `x a b y` becomes `x ab y`, the pairs `x a` and `b y` each lose an occurrence."""
+    counts, tally = index.counts, index.tally
+    for neighbour in distinct:
+        if on_left:
+            key = _key(neighbour, left)
+        elif neighbour == token:  # `a b a b` became `ab ab`.
+            key = _key(right, left)
+        else:
+            key = _key(right, neighbour)
+        broken = _scattered(key)
+        if broken in counts:
+            counts[broken] -= tally[neighbour]
+
+
+@inlined
+def _queue_new_pairs(text: _Text, index: _Index, used: int, distinct: Int64s, token: int, on_left: bool) -> int:
+    """Give each pair that may be merged a count, a heap entry and a slice of the pool. Return the new `used`.
+
+    Each neighbour's entry in `places` changes from its number of occurrences to the start of its slice.
+    """
+    counts, heap, tally, places, may_lead = index.counts, index.heap, index.tally, index.places, text.may_lead
+    for neighbour in distinct:
+        first, second = (neighbour, token) if on_left else (token, neighbour)
+        if neighbour == BOUNDARY or tally[neighbour] < index.floor or not may_lead[first]:
+            places[neighbour] = _NOT_RECORDED
+            continue
+        size = places[neighbour]
+        if used + size > len(index.pool):
+            return _FULL
+        key = _key(first, second)
+        counts[_scattered(key)] = tally[neighbour]
+        heapq.heappush(heap, (-tally[neighbour], key, used, size))
+        places[neighbour] = used
+        used += size
+    return used
+
+
+@inlined
+def _write_positions(text: _Text, index: _Index, positions: Positions, neighbours: Cells, on_left: bool) -> None:
+    """Fill the slices of the new pairs. The position of a pair is that of its left token."""
+    pool, places, lengths = index.pool, index.places, text.lengths
+    for i in range(len(positions)):
+        neighbour = neighbours[i]
+        if places[neighbour] != _NOT_RECORDED:
+            shift = lengths[neighbour] if on_left else 0
+            pool[places[neighbour]] = positions[i] - shift
+            places[neighbour] += 1

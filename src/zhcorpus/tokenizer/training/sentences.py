@@ -12,18 +12,20 @@ from zhcorpus.native.kernels import kernel, prefetch
 
 Flags = NDArray[np.bool_]
 
-_RUN = 6
-_COVERED = 0.6
+_RUN = 6  # Han characters
+_COVERED = 0.6  # A sentence is boilerplate if repeated runs cover more than this share of its Han characters.
 _TABLE_BITS, _AHEAD = 23, 24
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-# One in a million characters: under the count of the last merge, which is about two in a million at the default size.
+# A run may occur once in a million characters before it counts as repeated. That is too seldom to become a token: at
+# the default size, the last merge occurs about twice in a million characters.
 _CHARACTERS_PER_COPY, _FEWEST_COPIES = 1_000_000, 3
 _NEWLINE, _FULL_STOP = ord("\n"), ord("。")
-_LONGEST = 2000  # characters; text with no stops is sampled in pieces that end at a space
+_LONGEST = 2000  # After this many characters with no full stop, a sentence ends at the next space.
+_GOLDEN_RATIO = 0.6180339887498949
 
 
 class SentenceSampler:
-    """Remembers what it has seen, so it serves one pass over the text."""
+    """It remembers the runs that it has seen, so each pass over the text needs a new one."""
 
     def __init__(self, characters: float) -> None:
         self._seen = np.zeros(1 << _TABLE_BITS, np.uint16)
@@ -34,8 +36,9 @@ class SentenceSampler:
         """The chosen sentences, with a CUT wherever some were left out."""
         codes = to_codes(text)
         ends = _sentence_ends(codes)
-        # Multiples of the golden ratio fall evenly, and in step with no period of the text.
-        chosen = np.arange(self._sentences, self._sentences + len(ends)) * 0.6180339887498949 % 1.0 < share
+        # The fractions of multiples of the golden ratio are spread evenly, and do not follow any pattern in the text.
+        numbers = np.arange(self._sentences, self._sentences + len(ends))
+        chosen = numbers * _GOLDEN_RATIO % 1.0 < share
         self._sentences += len(ends)
         if drop_repeats:
             _drop_boilerplate(codes, ends, chosen, self._seen, self._copies)
@@ -44,13 +47,16 @@ class SentenceSampler:
 
 @kernel
 def _sentence_ends(text: Codes) -> NDArray[np.int32]:
-    """Before a full stop or after a line, where a pre-token ends too."""
+    """A sentence ends before a full stop or a CUT, or after a line. A pre-token ends in those places too."""
     ends = np.empty(len(text) + 1, np.int32)
     start = n = 0
     for i in range(1, len(text)):
         c = text[i]
-        if c in (_FULL_STOP, 0) or (text[i - 1] == _NEWLINE and c != _NEWLINE) or (c <= 32 and i - start > _LONGEST):
-            start = ends[n] = i
+        starts_a_line = text[i - 1] == _NEWLINE and c != _NEWLINE
+        is_space_in_a_long_one = c <= 32 and i - start > _LONGEST
+        if c in (_FULL_STOP, 0) or starts_a_line or is_space_in_a_long_one:
+            ends[n] = i
+            start = i
             n += 1
     ends[n] = len(text)
     return ends[: n + 1]
@@ -58,14 +64,15 @@ def _sentence_ends(text: Codes) -> NDArray[np.int32]:
 
 @kernel
 def _runs(text: Codes, ends: NDArray[np.int32]) -> tuple[Codes, NDArray[np.int32]]:
-    """For each Han character, a hash of the run that it ends; and how many there are up to each sentence's end."""
+    """Return the hash of the run that ends at each Han character, and where in those hashes each sentence ends."""
     slots, han_ends = np.zeros(len(text) + _AHEAD, np.uint32), np.empty_like(ends)
     state = np.uint64(0)
     start = n = 0
     for sentence, end in enumerate(ends):
         for c in text[start:end]:
             if 0x3400 <= c < 0xA000:
-                state = (state << np.uint64(11)) ^ (np.uint64(c) * _MIXER)  # 64 bits forget a character after six
+                # After six shifts by 11 bits, nothing of a character is left in the 64 bits.
+                state = (state << np.uint64(11)) ^ (np.uint64(c) * _MIXER)
                 slots[n] = (state * _MIXER) >> np.uint64(64 - _TABLE_BITS)
                 n += 1
         start, han_ends[sentence] = end, n
@@ -76,6 +83,7 @@ def _runs(text: Codes, ends: NDArray[np.int32]) -> tuple[Codes, NDArray[np.int32
 def _drop_boilerplate(
     text: Codes, ends: NDArray[np.int32], chosen: Flags, seen: NDArray[np.uint16], copies: int
 ) -> None:
+    """Count the runs of the chosen sentences in `seen`, and clear `chosen` for each sentence that is boilerplate."""
     slots, han_ends = _runs(text, ends)
     start = 0
     for sentence, end in enumerate(han_ends):
@@ -98,7 +106,7 @@ def _gather(text: Codes, ends: NDArray[np.int32], chosen: Flags) -> Codes:
     for sentence, end in enumerate(ends):
         if chosen[sentence]:
             for c in text[start:end]:
-                kept[n] = 0 if 0xD800 <= c < 0xE000 else c  # a lone surrogate is no character
+                kept[n] = 0 if 0xD800 <= c < 0xE000 else c  # A lone surrogate becomes a CUT.
                 n += 1
         elif end > start and (n == 0 or kept[n - 1] != 0):
             kept[n] = 0

@@ -10,17 +10,21 @@ from zhcorpus.tokenizer.training.merges import BOUNDARY, Cells
 from zhcorpus.tokenizer.training.pattern import CUT, LETTER, STOPS
 
 Classes = NDArray[np.uint8]
+# The order matters: `kind >= _SPACE` is a space, a sign or a stop, and `kind >= _SIGN` is a sign or a stop.
 _CUT, _LETTER, _DIGIT, _NEWLINE, _SPACE, _SIGN, _STOP = range(7)
 _BLANK = ord(" ")
 
 
 def character_classes(characters: Codes) -> Classes:
-    """Asked of the regex engine in `tokenizers`, whose version of Unicode need not be Python's."""
+    """The class of each of these characters. `tokenizers` decides, since its Unicode tables may not be Python's."""
     classes = np.full(CODE_POINTS, _SIGN, np.uint8)
     text = to_text(characters)
     for members, number in (LETTER, _LETTER), (r"\p{N}", _DIGIT), (r"\s", _SPACE):
-        classes[to_codes(normalizers.Replace(Regex(f"[^{members}]"), "").normalize_str(text))] = number
-    classes[to_codes("\r\n")], classes[to_codes(STOPS)], classes[ord(CUT)] = _NEWLINE, _STOP, _CUT
+        only_members = normalizers.Replace(Regex(f"[^{members}]"), "").normalize_str(text)
+        classes[to_codes(only_members)] = number
+    classes[to_codes("\r\n")] = _NEWLINE
+    classes[to_codes(STOPS)] = _STOP
+    classes[ord(CUT)] = _CUT
     return classes
 
 
@@ -33,7 +37,7 @@ def _skip(kinds: Classes, i: int, lowest: int, highest: int) -> int:
 
 @inlined
 def _pre_token_end(text: Codes, kinds: Classes, i: int, digits: int) -> int:
-    """The alternatives of `pattern.split_pattern`, in its order. `kinds` runs two CUTs past the text."""
+    """Try the alternatives of `pattern.split_pattern` at `i`, in its order. `kinds` has two more CUTs at its end."""
     kind = kinds[i]
     if kind == _LETTER or (kind >= _SPACE and kinds[i + 1] == _LETTER):
         return _skip(kinds, i + 1, _LETTER, _LETTER)
@@ -44,14 +48,15 @@ def _pre_token_end(text: Codes, kinds: Classes, i: int, digits: int) -> int:
         while end < i + digits and kinds[end] == _DIGIT:
             end += 1
     elif kind >= _SIGN or (text[i] == _BLANK and kinds[i + 1] >= _SIGN):
-        end = _skip(kinds, _skip(kinds, end, _SIGN, _STOP), _NEWLINE, _NEWLINE)
+        end = _skip(kinds, end, _SIGN, _STOP)
+        end = _skip(kinds, end, _NEWLINE, _NEWLINE)
     elif kind != _CUT:
         end = last = _skip(kinds, i, _NEWLINE, _SPACE)
         while last > i and kinds[last - 1] != _NEWLINE:
             last -= 1
         if last > i:
             end = last
-        elif end > i + 1 and kinds[end] != _CUT:  # the last space goes with what follows
+        elif end > i + 1 and kinds[end] != _CUT:  # The last space belongs to the next pre-token.
             end -= 1
     return end
 
@@ -71,7 +76,7 @@ def pre_token_ends(text: Codes, classes: Classes, digits: int) -> NDArray[np.int
 
 @inlined
 def _close(cells: Cells, n: int) -> int:
-    """End the run of symbols before `n`. A lone symbol is in no pair, so it is taken back."""
+    """End the run of symbols before `n`. A run of one symbol holds no pair, so it is removed."""
     if cells[n - 1] == BOUNDARY:
         return n
     if cells[n - 2] == BOUNDARY:
@@ -82,14 +87,19 @@ def _close(cells: Cells, n: int) -> int:
 
 @kernel
 def append_cells(text: Codes, ends: NDArray[np.int32], symbols: Codes, by_byte: bool, cells: Cells, n: int) -> int:
-    """`symbols` gives each character's symbol, or each byte's. One that is BOUNDARY parts its neighbours."""
+    """Write the pre-tokens that end at `ends` into `cells`, starting at cell `n`. Return the next free cell.
+
+    `symbols` gives the symbol of each character, or of each byte. Where that is BOUNDARY, it splits its pre-token.
+    """
     i = 0
     for end in ends:
         while i < end:
             c = np.int64(text[i])
             if by_byte and c >= 0x80:
+                # In UTF-8, a lead byte tells how many more bytes follow, and each of those holds six bits.
                 more = 1 + int(c >= 0x800) + int(c >= 0x10000)
-                cells[n] = symbols[(0xFF80 >> more) & 0xFF | c >> 6 * more]
+                lead_marker = (0xFF80 >> more) & 0xFF
+                cells[n] = symbols[lead_marker | c >> 6 * more]
                 for k in range(1, more + 1):
                     cells[n + k] = symbols[0x80 | (c >> 6 * (more - k)) & 0x3F]
                 n += more + 1

@@ -20,7 +20,8 @@ from zhcorpus.tokenizer.training.sentences import SentenceSampler
 
 UTF8_LENGTHS = (1 + np.searchsorted([0x80, 0x800, 0x10000], np.arange(CODE_POINTS), "right")).astype(np.uint8)
 _MAX_WEIGHT = 1000
-# `tokenizers` holds 256 pieces at once, at a hundred times their size. Between a line and a letter, any split cuts.
+# `tokenizers` holds 256 pieces of text at once, in a hundred times their size, so the pieces must be short. They are
+# cut between a line break and a letter, where every pre-tokenizer cuts too.
 _PARAGRAPHS = re.compile(r".{1,2000}.*?(?:\n(?=\w)|\Z)", re.S)
 
 
@@ -33,7 +34,7 @@ class WeightedInput:
 
     @property
     def times(self) -> int:
-        """A weight of 2.5 is five sixths of the sentences, counted three times."""
+        """Counts must be whole numbers, so a weight of 2.5 becomes a `share` of five sixths, counted three `times`."""
         return math.ceil(self.weight)
 
     @property
@@ -57,14 +58,15 @@ def weights_of(names: Sequence[Path], settings: TrainSettings) -> list[float]:
 
 
 class TrainingText:
-    """Reads everything once to count it. `kept` reads it again."""
+    """Making one reads all the text, to count its characters. `sample` and `pieces` read it again."""
 
     def __init__(self, inputs: Sequence[WeightedInput], special_tokens: Sequence[str], progress: Progress) -> None:
         self.inputs, self._progress = inputs, progress
-        # Where a document spells a special token, encoding sees no text, so BPE must not learn that spelling.
-        self._special = re.compile("|".join(map(re.escape, sorted(special_tokens, key=len, reverse=True))) or "(?!)")
+        # When a text is encoded, a special token's spelling becomes that token. So no merge is learnt from it.
+        longest_first = sorted(special_tokens, key=len, reverse=True)
+        self._special = re.compile("|".join(map(re.escape, longest_first)))
         self._special_starts = {token[0] for token in special_tokens}
-        self.counts = np.zeros(CODE_POINTS)  # weighted
+        self.counts = np.zeros(CODE_POINTS)  # of each character, with the weights applied
         self.sizes: list[tuple[int, int]] = []  # of each input, in characters and in bytes
         self._read = 0
         for source in inputs:
@@ -73,25 +75,28 @@ class TrainingText:
                 _count(to_codes(block), counts)
                 self._read += len(block)
                 progress("count text", self._read, 0, "characters")
-            counts[0xD800:0xE000] = counts[ord(CUT)] = 0
+            counts[0xD800:0xE000] = 0  # Lone surrogates are not characters.
+            counts[ord(CUT)] = 0
             self.sizes.append((int(counts.sum()), int(counts @ UTF8_LENGTHS)))
             self.counts += counts * source.weight
         progress("count text", self._read, self._read, "characters")
 
     def size(self, in_bytes: bool) -> float:
-        """Of what `kept` yields at most, with nothing sampled away for memory."""
-        return sum(size[in_bytes] * source.share for size, source in zip(self.sizes, self.inputs, strict=True))
+        """The most that `sample(1)` can yield, in bytes or in characters."""
+        sizes = [byte_count if in_bytes else characters for characters, byte_count in self.sizes]
+        return sum(size * source.share for size, source in zip(sizes, self.inputs, strict=True))
 
-    def kept(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
-        return texts.read_ahead(self._kept(share))
+    def sample(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
+        """This share of the sentences, in blocks, each with the input that it comes from."""
+        return texts.read_ahead(self._sample(share))
 
     def pieces(self, share: float) -> Iterator[str]:
-        """The same text for `tokenizers`, which knows no weights, so that it must see a piece several times."""
-        for source, text in self.kept(share):
+        """The same sample for `tokenizers`. It has no weights, so a piece is repeated as often as it counts."""
+        for source, text in self.sample(share):
             for piece in to_text(text).split(CUT):
                 yield from _PARAGRAPHS.findall(piece) * source.times
 
-    def _kept(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
+    def _sample(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
         sampler, done = SentenceSampler(self.size(in_bytes=False) * share), 0
         for source in self.inputs:
             for block in self._blocks(source):
@@ -106,7 +111,8 @@ class TrainingText:
             else:
                 blocks = map(CUT.join, texts.batched(texts.documents([path], source.options)))
             for block in blocks:
-                yield self._special.sub(CUT, block) if any(c in block for c in self._special_starts) else block
+                may_hold_special = any(start in block for start in self._special_starts)  # quicker than the pattern
+                yield self._special.sub(CUT, block) if may_hold_special else block
 
 
 @kernel

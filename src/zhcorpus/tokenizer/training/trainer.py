@@ -39,7 +39,7 @@ def train(
 
 
 def transformers_options(settings: TrainSettings) -> dict[str, Any]:
-    """Also checks all that can be checked without the text."""
+    """The options for `tokenizer_config.json`. This also checks what can be checked before any text is read."""
     if settings.model == "bpe":
         check_special_tokens(settings)
     options: dict[str, Any] = {}
@@ -67,7 +67,8 @@ def train_inputs(
     options = transformers_options(settings)
     training_text = TrainingText(inputs, settings.special_tokens, progress)
     share = share_that_fits(training_text, settings)
-    tokenizer = (train_bpe if settings.model == "bpe" else train_wordpiece)(training_text, share, settings, progress)
+    train_model = train_bpe if settings.model == "bpe" else train_wordpiece
+    tokenizer = train_model(training_text, share, settings, progress)
     tokenizer.add_special_tokens(settings.special_tokens)
     summary = {
         "entries": tokenizer.get_vocab_size(),
