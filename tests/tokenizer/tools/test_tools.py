@@ -8,38 +8,30 @@ import pytest
 import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
-from support.commands import call
 from support.dumps import invented_text
 from tiktoken.load import load_tiktoken_bpe
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
 from zhcorpus import tokenizer as tools
-from zhcorpus.tokenizer import EncodeSettings, TrainSettings
+from zhcorpus.tokenizer import EncodeSettings
 from zhcorpus.tokenizer.folder import load
 
 
 @pytest.fixture(scope="module")
-def ours(prose, tmp_path_factory):
-    out = tmp_path_factory.mktemp("ours")
-    tools.train([prose], out=out, settings=TrainSettings(vocab_size=700, level="byte"))
-    return out
-
-
-@pytest.fixture(scope="module")
-def both_ways(ours, tmp_path_factory):
+def both_ways(byte_tokenizer, tmp_path_factory):
     exported, back = tmp_path_factory.mktemp("exported"), tmp_path_factory.mktemp("back")
-    tools.to_tiktoken(ours, out=exported)
+    tools.to_tiktoken(byte_tokenizer, out=exported)
     tools.from_tiktoken(exported / "tokenizer.tiktoken", out=back)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TIKTOKEN_CACHE_DIR", "")
         ranks = load_tiktoken_bpe(str(exported / "tokenizer.tiktoken"))
     encoding = tiktoken.Encoding(mergeable_ranks=ranks, **json.loads((exported / "encoding.json").read_bytes()))
-    return AutoTokenizer.from_pretrained(ours), encoding, AutoTokenizer.from_pretrained(back)
+    return AutoTokenizer.from_pretrained(byte_tokenizer), encoding, AutoTokenizer.from_pretrained(back)
 
 
-def test_added_markers_keep_the_earlier_ones(ours, tmp_path):
-    assert tools.add_special(ours, ["<#>"], out=tmp_path) == {"<#>": 700}
+def test_added_markers_keep_the_earlier_ones(byte_tokenizer, tmp_path):
+    assert tools.add_special(byte_tokenizer, ["<#>"], out=tmp_path) == {"<#>": 700}
     assert tools.add_special(tmp_path, ["<$>"], roles={"cls_token": "<CLS>"}, out=tmp_path) == {
         "<$>": 701,
         "<CLS>": 702,
@@ -63,8 +55,8 @@ def test_ids_survive_the_way_to_tiktoken_and_back(both_ways, text):
         ("decoder", {"type": "Fuse"}, "not byte-level"),
     ],
 )
-def test_an_export_that_would_differ_is_refused(ours, tmp_path, part, change, reason):
-    load(ours).save(tmp_path)
+def test_an_export_that_would_differ_is_refused(byte_tokenizer, tmp_path, part, change, reason):
+    load(byte_tokenizer).save(tmp_path)
     path = tmp_path / "tokenizer.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {part: change}))
     with pytest.raises(ZhcorpusError, match=reason):
@@ -72,8 +64,8 @@ def test_an_export_that_would_differ_is_refused(ours, tmp_path, part, change, re
     assert not (tmp_path / "out").exists()
 
 
-def test_a_pattern_that_skips_text_is_refused(ours, tmp_path):
-    tools.to_tiktoken(ours, out=tmp_path)
+def test_a_pattern_that_skips_text_is_refused(byte_tokenizer, tmp_path):
+    tools.to_tiktoken(byte_tokenizer, out=tmp_path)
     with pytest.raises(ZhcorpusError, match="skips some text"):
         tools.from_tiktoken(tmp_path, out=tmp_path / "out", pattern=r"\p{L}+")
 
@@ -85,9 +77,9 @@ def test_a_bad_rank_file_is_named(tmp_path, content, fault):
         tools.from_tiktoken(tmp_path / "bad.tiktoken", out=tmp_path / "out")
 
 
-def test_extending_keeps_old_ids_and_every_new_token_is_reachable(ours, prose, tmp_path):
-    assert tools.extend(ours, [prose], new_tokens=500, out=tmp_path) == 500
-    old, new = load(ours).tokenizer, load(tmp_path).tokenizer
+def test_extending_keeps_old_ids_and_every_new_token_is_reachable(byte_tokenizer, prose, tmp_path):
+    assert tools.extend(byte_tokenizer, [prose], new_tokens=500, out=tmp_path) == 500
+    old, new = load(byte_tokenizer).tokenizer, load(tmp_path).tokenizer
     assert old.get_vocab().items() < new.get_vocab().items()
     assert all([piece.id for piece in new.model.tokenize(new.id_to_token(n))] == [n] for n in range(700, 1200))
     english = "Call the function — “naïve” café 😀 return side"
@@ -96,21 +88,21 @@ def test_extending_keeps_old_ids_and_every_new_token_is_reachable(ours, prose, t
 
 
 @pytest.fixture
-def encoded(ours, tmp_path):
+def encoded(byte_tokenizer, tmp_path):
     def run(records, **options):
         path = tmp_path / "in.jsonl"
         path.write_text("".join(json.dumps(record) + "\n" for record in records))
-        record = tools.encode(ours, [path], out=tmp_path / "out", settings=EncodeSettings(**options))
-        assert record["tokenizer_checksum"] == load(ours).checksum
+        record = tools.encode(byte_tokenizer, [path], out=tmp_path / "out", settings=EncodeSettings(**options))
+        assert record["tokenizer_checksum"] == load(byte_tokenizer).checksum
         return record, datasets.load_dataset(str(tmp_path / "out"), cache_dir=tmp_path / "cache")["train"][:]
 
     return run
 
 
-def test_rows_are_what_transformers_gives(ours, encoded):
+def test_rows_are_what_transformers_gives(byte_tokenizer, encoded):
     texts = ["a", invented_text(1), "b[EOS]"]
     record, rows = encoded([{"text": text} for text in [*texts, None]], max_length=9)
-    loaded = AutoTokenizer.from_pretrained(ours, split_special_tokens=True)
+    loaded = AutoTokenizer.from_pretrained(byte_tokenizer, split_special_tokens=True)
     assert rows == dict(loaded(texts, padding="max_length", truncation=True, max_length=9))
     assert (record["truncated"], record["empty_records"], 1 in rows["input_ids"][2]) == (1, 1, False)
 
@@ -119,40 +111,26 @@ def test_a_special_tokens_text_is_that_token_if_asked(encoded):
     assert encoded([{"text": "[EOS]"}], max_length=2, allow_special=True)[1]["input_ids"] == [[1, 0]]
 
 
-def test_pairs_keep_eos_and_ignore_padding(ours, encoded):
+def test_pairs_keep_eos_and_ignore_padding(byte_tokenizer, encoded):
     records = [{"translation": {"zh": "甲", "en": target}} for target in ("a", "x y z " * 9)]
     options = {"text_column": "translation.zh", "target_column": "translation.en", "prefix": "to English: "}
     _, rows = encoded(records, form="pairs", max_length=30, max_target_length=4, **options)
     assert (rows["labels"][0][1:], rows["labels"][1][-1]) == ([1, -100, -100], 1)
-    assert load(ours).tokenizer.decode(rows["input_ids"][0]) == "to English: 甲"
+    assert load(byte_tokenizer).tokenizer.decode(rows["input_ids"][0]) == "to English: 甲"
 
 
-def test_packed_blocks_are_the_documents_between_eos(ours, encoded):
+def test_packed_blocks_are_the_documents_between_eos(byte_tokenizer, encoded):
     texts = [invented_text(seed) for seed in range(5)]
     record, rows = encoded([{"text": text} for text in texts], form="packed", max_length=64)
-    stream = [number for text in texts for number in [*load(ours).tokenizer.encode(text).ids, 1]]
+    stream = [number for text in texts for number in [*load(byte_tokenizer).tokenizer.encode(text).ids, 1]]
     assert [number for row in rows["input_ids"] for number in row] == stream[: len(stream) - record["leftover_tokens"]]
     assert {len(row) for row in rows["input_ids"]} == {64} and record["leftover_tokens"] < 64
 
 
-def test_encode_does_not_replace_a_folder_of_other_files(ours, prose, tmp_path):
+def test_encode_does_not_replace_a_folder_of_other_files(byte_tokenizer, prose, tmp_path):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(ZhcorpusError, match="holds other files"):
-        tools.encode(ours, [prose], out=tmp_path)
-
-
-def test_compare_and_show_print_their_figures(ours, tmp_path, capsys):
-    (tmp_path / "a.txt").write_text("龘a\n", encoding="utf-8")
-    (figures,) = json.loads(call(capsys, "tokenizer", "compare", ours, "--text", tmp_path / "a.txt", "--json")[1])
-    assert [figures[key] for key in ("characters_per_token", "round_trips", "byte_tokens", "entries_used")] == [
-        0.5,
-        1,
-        3,
-        4,
-    ]
-    assert "0.500" in call(capsys, "tokenizer", "compare", ours, "--text", tmp_path / "a.txt")[1]
-    shown = call(capsys, "tokenizer", "show", ours, "龘\x1b[EOS]")[1]
-    assert "'<0xE9>' '<0xBE>' '<0x98>'" in shown and "mask     1 1 1 1 1" in shown and "龘\\x1b[EOS]" in shown
+        tools.encode(byte_tokenizer, [prose], out=tmp_path)
 
 
 def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):

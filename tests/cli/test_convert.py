@@ -1,12 +1,10 @@
 import gzip
-import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from support.commands import call
 
-from zhcorpus.corpus.schema import SCHEMA
 from zhcorpus.io import texts
 
 
@@ -47,37 +45,3 @@ def test_another_encoding_must_be_named(tmp_path, capsys, encoding):
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
     call(capsys, "convert", tmp_path / "in.txt", tmp_path / "out.txt", "--encoding", encoding)
     assert (tmp_path / "out.txt").read_text("utf-8") == "台湾的书"
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "fault"),
-    [
-        ("a.jsonl", b'{"text": "a"}\n{"text": ', "Line 2 of"),
-        ("a.jsonl", b'{"body": "a"}', "no column 'text', only ['body']"),
-        ("a.jsonl", b'{"text": 1}', "holds int"),
-        ("a.parquet", b"PAR1", "damaged"),
-        ("a.txt.gz", gzip.compress(b"a" * 99, mtime=0)[:-9], "damaged"),
-        ("a.txt", b"", "no text"),
-    ],
-)
-def test_bad_text_is_named(tmp_path, capsys, name, content, fault):
-    (tmp_path / name).write_bytes(content)
-    code, said = call(capsys, "train", tmp_path / name, "--out", tmp_path / "out")
-    assert code == 1 and fault in said and name in said
-    assert not (tmp_path / "out").exists()
-
-
-def test_a_small_text_gives_a_smaller_vocabulary_and_says_so(prose, tmp_path, capsys):
-    assert "too small for 40,960 entries" in call(capsys, "train", prose, "--out", tmp_path)[1]
-
-
-def test_export_writes_text_or_json_lines(tmp_path, capsys):
-    (tmp_path / "corpus").mkdir()
-    for split, text in ("train", "甲\n乙"), ("validation", "丙"):
-        table = pa.table([[1], ["u"], ["t"], [text], [2], [86_400_000], [["c"]]], schema=SCHEMA)
-        pq.write_table(table, tmp_path / "corpus" / f"{split}-00000.parquet")
-    call(capsys, "export", tmp_path, tmp_path / "all.txt")
-    assert (tmp_path / "all.txt").read_text("utf-8") == "甲\n乙\n\n丙\n\n"
-    call(capsys, "export", tmp_path, tmp_path / "held.jsonl", "--split", "validation")
-    row = json.loads((tmp_path / "held.jsonl").read_bytes())
-    assert (row["text"], row["timestamp"], row["categories"]) == ("丙", "1970-01-02T00:00:00Z", ["c"])

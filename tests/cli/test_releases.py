@@ -1,0 +1,48 @@
+import pytest
+from support.commands import call
+from support.dumps import invented_pages
+from support.releases import make_release
+
+
+@pytest.fixture
+def months(tmp_path):
+    """The folders of three releases. The second is `latest`, and the third was kept aside."""
+    sizes = {"2026-10-01": 20, "2026-11-01": 21, "2026-12-01": 9}
+    return [make_release(tmp_path, date, invented_pages(size), no_train=True).path for date, size in sizes.items()]
+
+
+@pytest.fixture
+def releases(tmp_path, capsys):
+    return lambda *words: call(capsys, "releases", *words, "--data-dir", tmp_path / "data")
+
+
+def test_list_shows_the_state_of_each(months, releases):
+    (months[0] / "manifest.json").write_text("{")
+    status, listed = releases("list")
+    _, october, november, december = listed.splitlines()
+    assert status == 0 and november.split()[:2] == [f"zhwiki/{months[1].name}", "21"]
+    assert october.endswith("damaged") and november.endswith("latest") and december.endswith("kept aside")
+
+
+def test_list_says_when_there_are_none(releases):
+    assert "There are no releases" in releases("list")[1]
+
+
+def test_verify_names_the_damaged_file(months, releases):
+    assert releases("verify") == (0, "".join(f"{path}: intact\n" for path in months))
+    (months[1] / "report.html").unlink()
+    status, said = releases("verify")
+    assert status == 1 and f"{months[1]}: damaged: report.html" in said and "1 of 3 releases" in said
+
+
+def test_promote_moves_latest_but_not_to_a_damaged_release(months, releases):
+    assert releases("promote", months[2].name)[0] == 0
+    (months[0] / "report.html").unlink()
+    assert releases("promote", months[0].name)[0] == 1
+    assert (months[0].parent / "latest").resolve() == months[2]
+
+
+def test_prune_deletes_only_what_its_dry_run_named(months, releases):
+    assert releases("prune", "--keep", 1, "--dry-run") == (0, f"Would delete {months[0]}\n")
+    assert releases("prune", "--keep", 1) == (0, f"Deleted {months[0]}\n")
+    assert [path.exists() for path in months] == [False, True, True]
