@@ -19,7 +19,7 @@ def main(dump: Path) -> None:
             "zhcorpus run --no-train": cost_of([*run, folder / "corpus", "--no-train"]),
         }
         floor = cost_of([*PEERS, "bzip2", dump])
-        costs["bzip2 on every core"] = replace(floor, wall=floor.wall / CORES, cpu=floor.cpu / CORES)
+        costs["bzip2 alone"] = replace(floor, wall=floor.wall / CORES, cpu=floor.cpu / CORES)
         recipe = {
             "wikiextractor --no-templates": cost_of([*PEERS, "wikiextractor", dump, folder / "extracted"]),
             "then OpenCC": cost_of([*PEERS, "opencc", folder / "extracted", folder / "text.txt"]),
@@ -32,7 +32,7 @@ def main(dump: Path) -> None:
     corpus_only = costs["zhcorpus run --no-train"].wall
     speed = costs["wikiextractor --no-templates"].wall / corpus_only
     print(f"\n--no-train is {speed:.2f} times as fast as wikiextractor,")
-    print(f"and takes {corpus_only / costs['bzip2 on every core'].wall:.2f} times the floor.")
+    print(f"and takes {corpus_only / costs['bzip2 alone'].wall:.2f} times as long as bzip2 alone.")
 
 
 if __name__ == "__main__":

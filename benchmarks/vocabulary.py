@@ -28,14 +28,14 @@ EVERY = {"alphabet_size": SIZE, "keep_repeats": True}
 TRIALS: dict[str, tuple[str, dict[str, object]]] = {
     "Byte level, GPT-4's split": (GPT4, {"level": "byte", "keep_repeats": True}),
     "Every character, GPT-4's split": (GPT4, EVERY),
-    "Characters that earn their entry": (GPT4, {"keep_repeats": True}),
-    "and a stop may lead a word": (OURS, {"keep_repeats": True}),
-    "and boilerplate is dropped: **the default**": (OURS, {}),
+    "Frequent characters only, GPT-4's split": (GPT4, {"keep_repeats": True}),
+    "Frequent characters only, our split": (OURS, {"keep_repeats": True}),
+    "The same without boilerplate: **the default**": (OURS, {}),
     "The default with `--single-digits`": (split_pattern(1), {}),
     "The default with `--level byte`": (OURS, {"level": "byte"}),
-    "Letters apart from signs": (rf"\p{{L}}+|{REST}", {}),
-    "Digits take 年, 月 or 日": (rf"\p{{N}}{{1,3}}[年月日]|{OURS}", {}),
-    "Stops inside words": (rf"{SIGN}?[\p{{L}}，。、；：（）“”《》]+|{REST}", {}),
+    "No sign may lead a word": (rf"\p{{L}}+|{REST}", {}),
+    "年, 月 or 日 may join the digits before it": (rf"\p{{N}}{{1,3}}[年月日]|{OURS}", {}),
+    "A token may have a stop in its middle": (rf"{SIGN}?[\p{{L}}，。、；：（）“”《》]+|{REST}", {}),
 }
 
 
