@@ -1,7 +1,9 @@
 # Every version comes from constraints.txt. `make pins` writes that file anew.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := -m pip install --quiet --constraint constraints.txt
+INSTALL := -m pip install --quiet --no-compile --constraint constraints.txt
+# pip would compile bytecode on one core, and also for thousands of files that are never imported.
+COMPILE := -m compileall -qq -j 0 -x '/(tests|transformers/models)/' .venv/lib
 SOURCES := pyproject.toml constraints.txt
 
 .PHONY: demo test lint test-all pins
@@ -39,13 +41,19 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: $(SOURCES) | $(BIN)/python
-	$(BIN)/python $(INSTALL) -e . && touch $@
+	$(BIN)/python $(INSTALL) -e .
+	-$(BIN)/python $(COMPILE)
+	touch $@
 
 .venv/.test: $(SOURCES) | $(BIN)/python
-	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken]' && touch $@ .venv/.run
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken]'
+	-$(BIN)/python $(COMPILE)
+	touch $@ .venv/.run
 
 .venv/.all: .venv/.test
-	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models]' playwright && touch $@
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models]' playwright
+	-$(BIN)/python $(COMPILE)
+	touch $@
 
 pins:
 	rm -rf build/pins && $(PYTHON) -m venv build/pins
