@@ -78,11 +78,19 @@ def text_blocks(path: Path, encoding: str) -> Iterator[str]:
     with _open_text(path, encoding) as file:
         rest = ""
         for block in iter(partial(file.read, BLOCK), ""):
-            end = block.rfind("\n") + 1 or block.rfind("。") + 1 or block.rfind(" ") + 1 or len(block)
+            end = _last_break(block)
             yield rest + block[:end]
             rest = block[end:]
         if rest:
             yield rest
+
+
+def _last_break(block: str) -> int:
+    for separator in ("\n", "。", " "):
+        at = block.rfind(separator)
+        if at >= 0:
+            return at + 1
+    return len(block)
 
 
 def json_lines(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -105,7 +113,8 @@ def parquet_batches(path: Path, columns: Sequence[str], everything: bool = False
     with _reading(path), pq.ParquetFile(path) as file:
         names = file.schema_arrow.names
         wanted = list(dict.fromkeys(column if column in names else column.partition(".")[0] for column in columns))
-        if missing := [column for column in wanted if column not in names]:
+        missing = [column for column in wanted if column not in names]
+        if missing:
             raise _no_column(str(path), missing[0], names)
         yield from file.iter_batches(256, columns=None if everything else wanted, use_threads=False)
 

@@ -144,7 +144,8 @@ class TrainSettings(TextOptions):
     def _check_vocabulary(self) -> Self:
         if not all(token.strip() for token in self.special_tokens):
             raise ValueError("A special token cannot be blank")
-        if self.model == "wordpiece" and (missing := {"unk", "cls", "sep"} - self.roles.keys()):
+        missing = {"unk", "cls", "sep"} - self.roles.keys()
+        if self.model == "wordpiece" and missing:
             raise ValueError(f"WordPiece needs a token for each of these roles: {', '.join(sorted(missing))}")
         if self.model == "bpe" and (self.lowercase or self.strip_accents or self.no_split_han):
             raise ValueError("--lowercase, --strip-accents and --no-split-han need --model wordpiece; BPE is lossless")

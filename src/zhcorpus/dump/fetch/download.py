@@ -74,12 +74,14 @@ class Download:
             yield from self.fetch(in_steps=True)
 
     def fetch(self, in_steps: bool = False) -> Iterator[bytes]:
-        """Add to the part until it is whole, and yield the new bytes. With `in_steps`, each request is for a little."""
+        """Add to the part until it is whole, and yield the new bytes.
+
+        With `in_steps`, each request asks for a short range, so that a reader who stops early wastes little.
+        """
         self.folder.mkdir(parents=True, exist_ok=True)
         self.part.touch()
         while (have := self.part.stat().st_size) != self.file.size:
-            last = have + max(_FIRST_WINDOW, have // 8) - 1 if in_steps else ""
-            span = f"{have}-{last}" if have or in_steps else ""
+            span = _next_span(have, in_steps)
             try:
                 with self.http.open(self.file.location, span=span, timeout=STALL_SECONDS) as response:
                     if response.status_code == 416:
@@ -106,7 +108,8 @@ class Download:
         with self.part.open("r+b") as part:
             part.seek(at)
             while chunk := response.raw.read1(_CHUNK):  # `iter_content` would lose the last bytes if the line broke.
-                if "html" in response.headers.get("Content-Type", "") or (at == 0 and chunk[:1] != b"B"):
+                is_not_bzip2 = at == 0 and not chunk.startswith(b"B")
+                if is_not_bzip2 or "html" in response.headers.get("Content-Type", ""):
                     raise Transient(f"{self.file.location} sent a web page or other text instead of the dump.")
                 part.write(chunk)
                 part.flush()
@@ -115,6 +118,14 @@ class Download:
                     yield chunk[have - at :]
                 if self.file.size and at > self.file.size:
                     return
+
+
+def _next_span(have: int, in_steps: bool) -> str:
+    """The range of bytes to ask for. An empty one stands for the whole file."""
+    if in_steps:
+        step = max(_FIRST_WINDOW, have // 8)
+        return f"{have}-{have + step - 1}"
+    return f"{have}-" if have else ""
 
 
 def _length(response: requests.Response) -> int | None:

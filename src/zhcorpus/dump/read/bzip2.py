@@ -34,7 +34,7 @@ def blocks(path: Path, start: int = 0) -> Iterator[tuple[int, bytes]]:
     block is reported by the reader of the range that holds it.
     """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        expected = 32 if start == 0 else None  # the bit of the next mark
+        expected = 32 if start == 0 else None  # the bit where the next mark must be; a stream's header has 32
         marks = _marks(data, start)
         while found := next(marks, None):
             bit, mark = found
@@ -49,6 +49,7 @@ def blocks(path: Path, start: int = 0) -> Iterator[tuple[int, bytes]]:
                 elif expected is not None:
                     raise _damaged(bit) if ends else EOFError()
             elif bit == expected:
+                # A stream ends with its end mark, a 32-bit checksum, and padding to a whole byte.
                 after = (bit + 48 + 32 + 7) // 8
                 if after == len(data):
                     return

@@ -64,7 +64,8 @@ def _check_start(start: bytes) -> None:
         raise BadDump(f"has no page in its first {_MAX_HEADER_BYTES:,} bytes, which is the limit")
     if PAGE not in start:
         raise EOFError
-    if (text := _TEXT.search(start)) and text[0].endswith(b"/>") and _TEXT_ELSEWHERE.search(text[0]):
+    text = _TEXT.search(start)
+    if text and text[0].endswith(b"/>") and _TEXT_ELSEWHERE.search(text[0]):
         raise BadDump(f"is a stub dump, which lists pages without their text: {_USE_ARTICLES}")
 
 
@@ -118,7 +119,11 @@ def split_pages(chunks: Iterable[tuple[bytes, bool]]) -> Iterator[bytes]:
         if is_ours:
             ours = len(buffer)
         start = 0
-        while (following := buffer.find(PAGE, start + in_page)) >= 0:
+        while True:
+            search_from = start + 1 if in_page else start
+            following = buffer.find(PAGE, search_from)
+            if following < 0:
+                break
             if in_page:
                 yield _checked(buffer[start:following], last=False)
             if following >= ours:

@@ -5,6 +5,7 @@ import json
 import random
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,8 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
     # Each gap between the ids gets a token. Otherwise len(tokenizer) would be less than the rows that a model needs.
     gaps = {f"<|unused_{number}|>": number for number in unused if number < max(taken)}
     vocabulary = {spell(token): rank for token, rank in ranks.items()} | specials | gaps
-    merges = [pair for token in sorted(ranks, key=ranks.get) if (pair := _last_merge(token, ranks))]
+    last_merges = (_last_merge(token, ranks) for token in sorted(ranks, key=ranks.get))
+    merges = [pair for pair in last_merges if pair]
     tokenizer = Tokenizer(models.BPE(vocabulary, merges, ignore_merges=True))
     # In tiktoken `{1,3}+` is a possessive `{1,3}`. `tokenizers` would read the `+` as "once or more", so it is removed.
     split = pre_tokenizers.Split(Regex(re.sub(r"(\{[0-9]+,[0-9]*\})\+", r"\1", source._pat_str)), "isolated")
@@ -90,7 +92,8 @@ def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
 
 
 def _encoding(source: str | Path, ranks: dict[bytes, int], arguments: Mapping[str, Any]) -> Any:
-    if missing := [byte for byte in range(256) if bytes([byte]) not in ranks]:
+    missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
+    if missing:
         raise ZhcorpusError(f"tiktoken needs a token for each of the 256 bytes, and {source} lacks {len(missing)}.")
     if len(set(ranks.values())) < len(ranks):
         raise ZhcorpusError(f"Two tokens of {source} have the same rank, which tiktoken cannot hold.")
@@ -120,21 +123,23 @@ def _last_merge(token: bytes, ranks: Mapping[bytes, int]) -> tuple[str, str] | N
     """The two parts that tiktoken joins last when it makes `token`. They are the same in any text."""
     parts = [bytes([byte]) for byte in token]
     while len(parts) > 2:
-        joinable = [(ranks[joined], i) for i in range(len(parts) - 1) if (joined := parts[i] + parts[i + 1]) in ranks]
+        joined = [left + right for left, right in pairwise(parts)]
+        joinable = [(ranks[pair], i) for i, pair in enumerate(joined) if pair in ranks]
         if not joinable:
             return None
         _, i = min(joinable)
-        parts[i : i + 2] = [parts[i] + parts[i + 1]]
+        parts[i : i + 2] = [joined[i]]
     return (spell(parts[0]), spell(parts[1])) if len(parts) == 2 else None
 
 
 def _pattern(tokenizer: Tokenizer) -> str:
     step = json.loads(tokenizer.to_str())["pre_tokenizer"] or {}
-    patterns = [
-        _GPT2_SPLIT if part.get("use_regex") else part.get("pattern", {}).get("Regex")
-        for part in step.get("pretokenizers", [step])
-        if part.get("type") != "ByteLevel" or part.get("use_regex")
-    ]
+    patterns = []
+    for part in step.get("pretokenizers", [step]):
+        if part.get("use_regex"):  # With this option, the ByteLevel step splits as GPT-2 does.
+            patterns.append(_GPT2_SPLIT)
+        elif part.get("type") != "ByteLevel":
+            patterns.append(part.get("pattern", {}).get("Regex"))
     if len(patterns) != 1 or not patterns[0]:
         raise ZhcorpusError("tiktoken splits text with one pattern, and this tokenizer splits it in another way.")
     return str(patterns[0])
@@ -142,7 +147,8 @@ def _pattern(tokenizer: Tokenizer) -> str:
 
 def _check_same_ids(tokenizer: Tokenizer, encoding: Any) -> None:
     """Compare the ids on text of many kinds, on each special token, and on random runs of the vocabulary's words."""
-    words = [word for token in encoding._mergeable_ranks if (word := token.decode(errors="ignore"))]
+    decoded = (token.decode(errors="ignore") for token in encoding._mergeable_ranks)
+    words = [word for word in decoded if word]
     chance = random.Random(0)
     marked = [f"甲{token} a{token}" for token in sorted(encoding.special_tokens_set)]
     samples = [*_SAMPLES, *marked, *("".join(chance.choices(words, k=8)) for _ in range(5000))]

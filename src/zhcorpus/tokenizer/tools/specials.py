@@ -32,7 +32,8 @@ def add_special(
     bundle.tokenizer.add_special_tokens([token for token in wanted if token not in bundle.special_tokens])
     ids = {token: bundle.special_tokens[token] for token in wanted}
     for token, number in ids.items():
-        if (decoded := bundle.tokenizer.decode([number], skip_special_tokens=False)).strip() != token.strip():
+        decoded = bundle.tokenizer.decode([number], skip_special_tokens=False)
+        if decoded.strip() != token.strip():
             raise ZhcorpusError(
                 f"This tokenizer would decode {token!r} as {decoded!r}: choose a marker in ASCII or Chinese."
             )

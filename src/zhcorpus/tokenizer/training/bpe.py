@@ -23,13 +23,13 @@ _LAST_MERGE = 1 / 24
 _MOST_CHARACTERS = 0.9  # Characters take at most this share of a small vocabulary, which leaves room for merges.
 
 
-def train_bpe(training_text: TrainingText, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
+def train_bpe(text: TrainingText, share: float, settings: TrainSettings, progress: Progress) -> Tokenizer:
     by_byte = settings.level == "byte"
     fixed = [*settings.special_tokens, *([] if by_byte else _FALLBACK_TOKENS)]
     room = settings.vocab_size - len(fixed)
-    alphabet = sorted(BYTE_CHARACTERS) if by_byte else _alphabet(training_text, room, settings.alphabet_size)
+    alphabet = sorted(BYTE_CHARACTERS) if by_byte else _alphabet(text, room, settings.alphabet_size)
     engine = _native_merges if settings.engine == "native" else _tokenizers_merges
-    merges = engine(training_text, share, alphabet, room - len(alphabet), settings, progress)
+    merges = engine(text, share, alphabet, room - len(alphabet), settings, progress)
     progress("learn merges", len(merges), len(merges), "merges")
     tokens = dict.fromkeys([*fixed, *alphabet, *map("".join, merges)])
     tokenizer = Tokenizer(models.BPE({token: i for i, token in enumerate(tokens)}, merges, byte_fallback=not by_byte))
@@ -62,14 +62,14 @@ def _pre_tokenizer(settings: TrainSettings) -> pre_tokenizers.PreTokenizer:
     return pre_tokenizers.Sequence([split, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
 
 
-def _alphabet(training_text: TrainingText, room: int, alphabet_size: int | None) -> list[str]:
+def _alphabet(text: TrainingText, room: int, alphabet_size: int | None) -> list[str]:
     """The characters that get a token of their own. Any other is written as one token for each of its bytes."""
-    savings = training_text.counts * np.maximum(UTF8_LENGTHS - 1, 1)
+    savings = text.counts * np.maximum(UTF8_LENGTHS - 1, 1)
     if alphabet_size:
         least_saving = 0.0
         limit = min(alphabet_size, room)
     else:
-        least_saving = _LAST_MERGE * training_text.counts.sum() / max(room, 1)
+        least_saving = _LAST_MERGE * text.counts.sum() / max(room, 1)
         limit = int(room * _MOST_CHARACTERS)
     candidates = np.flatnonzero(savings > least_saving)
     best_first = candidates[np.argsort(-savings[candidates], kind="stable")]
@@ -87,24 +87,24 @@ def _symbol_table(alphabet: list[str], by_byte: bool) -> Codes:
 
 
 def _read_cells(
-    training_text: TrainingText, share: float, alphabet: list[str], wanted: int, settings: TrainSettings
+    text: TrainingText, share: float, alphabet: list[str], wanted: int, settings: TrainSettings
 ) -> tuple[Cells, list[tuple[int, int]]]:
     """The text as `learn_merges` takes it: its cells, and the end and weight of each stretch of them."""
     by_byte = settings.level == "byte"
     symbols = _symbol_table(alphabet, by_byte)
-    classes = character_classes(np.flatnonzero(training_text.counts).astype(np.uint32))
+    classes = character_classes(np.flatnonzero(text.counts).astype(np.uint32))
     # The worst case is pre-tokens of two symbols, which take three cells each. Cells that stay unused take no memory.
-    capacity = int(1.5 * share * training_text.size(in_bytes=by_byte))
+    capacity = int(1.5 * share * text.size(in_bytes=by_byte))
     fits_16_bits = 1 + len(alphabet) + wanted <= 1 << 16
     cells: Cells = np.zeros(capacity + 2, np.uint16 if fits_16_bits else np.uint32)
     most_cells_per_character = 6 if by_byte else 2
     used = 1  # The first cell is a BOUNDARY.
     stretches = [(used, 1)]
-    for source, text in training_text.sample(share):
-        needed = used + most_cells_per_character * len(text) + 2
+    for source, block in text.sample(share):
+        needed = used + most_cells_per_character * len(block) + 2
         cells.resize(max(len(cells), needed), refcheck=False)
-        ends = pre_token_ends(text, classes, _digits(settings))
-        used = append_cells(text, ends, symbols, by_byte, cells, used)
+        ends = pre_token_ends(block, classes, _digits(settings))
+        used = append_cells(block, ends, symbols, by_byte, cells, used)
         _, last_weight = stretches[-1]
         if last_weight == source.times:
             stretches.pop()
@@ -113,14 +113,9 @@ def _read_cells(
 
 
 def _native_merges(
-    training_text: TrainingText,
-    share: float,
-    alphabet: list[str],
-    wanted: int,
-    settings: TrainSettings,
-    progress: Progress,
+    text: TrainingText, share: float, alphabet: list[str], wanted: int, settings: TrainSettings, progress: Progress
 ) -> Merges:
-    cells, stretches = _read_cells(training_text, share, alphabet, wanted, settings)
+    cells, stretches = _read_cells(text, share, alphabet, wanted, settings)
     pairs = learn_merges(
         cells,
         len(alphabet),
@@ -136,12 +131,7 @@ def _native_merges(
 
 
 def _tokenizers_merges(
-    training_text: TrainingText,
-    share: float,
-    alphabet: list[str],
-    wanted: int,
-    settings: TrainSettings,
-    progress: Progress,
+    text: TrainingText, share: float, alphabet: list[str], wanted: int, settings: TrainSettings, progress: Progress
 ) -> Merges:
     steps = [_pre_tokenizer(settings)]
     if settings.level == "char":
@@ -157,5 +147,5 @@ def _tokenizers_merges(
         show_progress=False,
     )
     progress("learn merges", 0, wanted, "merges")
-    tokenizer.train_from_iterator(training_text.pieces(share), trainer)
+    tokenizer.train_from_iterator(text.pieces(share), trainer)
     return [(left, right) for left, right in json.loads(tokenizer.to_str())["model"]["merges"]]

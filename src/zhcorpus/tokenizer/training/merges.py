@@ -280,14 +280,15 @@ def _update_pairs(
     """
     if used == _FULL:
         return _FULL
-    distinct = _count_neighbours(text, index, positions, neighbours)
+    # The steps are given only the arrays that they use, since numba updates a reference count for each that is passed.
+    tally, places = index.tally, index.places
+    distinct = _count_neighbours(positions, neighbours, text.ends, text.weights, tally, places)
     if left != BOUNDARY:
-        _subtract_broken_pairs(index, distinct, token, on_left, left, right)
-    used = _queue_new_pairs(text, index, used, distinct, token, on_left)
+        _subtract_broken_pairs(index.counts, tally, distinct, token, on_left, left, right)
+    used = _queue_new_pairs(index, text.may_lead, used, distinct, token, on_left)
     if used == _FULL:
         return _FULL
-    _write_positions(text, index, positions, neighbours, on_left)
-    tally, places = index.tally, index.places
+    _write_positions(index.pool, places, text.lengths, positions, neighbours, on_left)
     for neighbour in distinct:
         tally[neighbour] = 0
         places[neighbour] = 0
@@ -295,11 +296,11 @@ def _update_pairs(
 
 
 @inlined
-def _count_neighbours(text: _Text, index: _Index, positions: Positions, neighbours: Cells) -> Int64s:
-    """Put each neighbour's weighted count in `tally`, and its plain count in `places`. Return the distinct ones."""
-    tally, occurrences = index.tally, index.places
-    ends, weights = text.ends, text.weights
-    distinct = np.empty(min(len(positions), len(tally)) + 1, np.int64)
+def _count_neighbours(
+    positions: Positions, neighbours: Cells, ends: Int64s, weights: Int64s, tally: Int64s, occurrences: Int64s
+) -> Int64s:
+    """Put each neighbour's weighted count in `tally` and its plain count in `occurrences`. Return the distinct ones."""
+    distinct = np.empty(min(len(positions), len(tally)) + 1, neighbours.dtype)
     found = 0
     stretch = 0
     for i in range(len(positions)):
@@ -311,13 +312,14 @@ def _count_neighbours(text: _Text, index: _Index, positions: Positions, neighbou
         found += occurrences[neighbour] == 0
         occurrences[neighbour] += 1
         tally[neighbour] += weights[stretch]
-    return distinct[:found]
+    return distinct[:found].astype(np.int64)
 
 
 @inlined
-def _subtract_broken_pairs(index: _Index, distinct: Int64s, token: int, on_left: bool, left: int, right: int) -> None:
+def _subtract_broken_pairs(
+    counts: dict[int, int], tally: Int64s, distinct: Int64s, token: int, on_left: bool, left: int, right: int
+) -> None:
     """When `x a b y` becomes `x ab y`, the pairs `x a` and `b y` each lose an occurrence."""
-    counts, tally = index.counts, index.tally
     for neighbour in distinct:
         if on_left:
             key = _key(neighbour, left)
@@ -331,19 +333,22 @@ def _subtract_broken_pairs(index: _Index, distinct: Int64s, token: int, on_left:
 
 
 @inlined
-def _queue_new_pairs(text: _Text, index: _Index, used: int, distinct: Int64s, token: int, on_left: bool) -> int:
+def _queue_new_pairs(
+    index: _Index, may_lead: NDArray[np.bool_], used: int, distinct: Int64s, token: int, on_left: bool
+) -> int:
     """Give each pair that may be merged a count, a heap entry and a slice of the pool. Return the new `used`.
 
     Each neighbour's entry in `places` changes from its number of occurrences to the start of its slice.
     """
-    counts, heap, tally, places, may_lead = index.counts, index.heap, index.tally, index.places, text.may_lead
+    counts, heap, tally, places = index.counts, index.heap, index.tally, index.places
+    floor, capacity = index.floor, len(index.pool)
     for neighbour in distinct:
         first, second = (neighbour, token) if on_left else (token, neighbour)
-        if neighbour == BOUNDARY or tally[neighbour] < index.floor or not may_lead[first]:
+        if neighbour == BOUNDARY or tally[neighbour] < floor or not may_lead[first]:
             places[neighbour] = _NOT_RECORDED
             continue
         size = places[neighbour]
-        if used + size > len(index.pool):
+        if used + size > capacity:
             return _FULL
         key = _key(first, second)
         counts[_scattered(key)] = tally[neighbour]
@@ -354,12 +359,13 @@ def _queue_new_pairs(text: _Text, index: _Index, used: int, distinct: Int64s, to
 
 
 @inlined
-def _write_positions(text: _Text, index: _Index, positions: Positions, neighbours: Cells, on_left: bool) -> None:
+def _write_positions(
+    pool: Positions, places: Int64s, lengths: Int64s, positions: Positions, neighbours: Cells, on_left: bool
+) -> None:
     """Fill the slices of the new pairs. The position of a pair is that of its left token."""
-    pool, places, lengths = index.pool, index.places, text.lengths
     for i in range(len(positions)):
         neighbour = neighbours[i]
-        if places[neighbour] != _NOT_RECORDED:
+        if places[neighbour] > _NOT_RECORDED:  # With `>`, numba can leave out its check for a negative index.
             shift = lengths[neighbour] if on_left else 0
             pool[places[neighbour]] = positions[i] - shift
             places[neighbour] += 1
