@@ -22,7 +22,7 @@ lint: .venv/.test
 	ln -s "$(CURDIR)"/src/zhcorpus/* "$(CURDIR)"/flows "$(CURDIR)"/tasks build/typed/zhcorpus
 	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
 
-# These need the Hugging Face hub, and Chromium on the PATH.
+# These need the Hugging Face hub, Chromium on the PATH, and Debian's mediawiki package.
 test-all:
 	$(MAKE) -j2 .venv/.all build/wheel-env
 	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \

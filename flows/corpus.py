@@ -18,6 +18,7 @@ from zhcorpus.tasks import fetch, schedule
 from zhcorpus.tasks.release import announce, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
 from zhcorpus.tasks.shards import Shards
+from zhcorpus.wikitext.library.wikis import what_does_not_apply
 
 _MODULE = "zhcorpus.flows.corpus"  # `__name__` is something else when a deployment loads this file by its path.
 
@@ -38,6 +39,9 @@ def corpus(settings: Settings) -> Any:
     except NoSuchDump as error:
         return schedule.try_tomorrow(settings, error)
     plan = Plan(settings, source, carried_checksum, training_inputs)
+    notice = what_does_not_apply(source.wiki)
+    if notice:
+        note(notice)
     with plan.releases.locked(note):
         release = plan.finished()
         if release is None or plan.has_work_files():

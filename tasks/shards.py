@@ -8,11 +8,12 @@ from typing import Any
 
 from prefect import Task
 
-from zhcorpus.corpus.convert import CLEAN, LIBRARY, convert_shard, index_templates
+from zhcorpus.corpus.convert import CLEAN, convert_shard
+from zhcorpus.corpus.index import LIBRARY, index_dump
 from zhcorpus.corpus.select import find_duplicates, select_shard
 from zhcorpus.dump.local import header_of
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, TITLES, extract_range
 from zhcorpus.io.progress import Progress
 from zhcorpus.release.cache import StepOutput, Summary
 from zhcorpus.release.plan import Plan
@@ -26,8 +27,8 @@ def extract(label: str, folder: Path, part: ranges.Range) -> Any:
 
 
 @step(task_run_name="index {label}")
-def index(label: str, folder: Path, shards: list[Path], namespaces: dict[str, int]) -> Any:
-    return cached(folder, partial(index_templates, shards, namespaces))
+def index(label: str, folder: Path, shards: list[Path], wiki: str, namespaces: dict[str, int]) -> Any:
+    return cached(folder, partial(index_dump, shards, wiki, namespaces))
 
 
 @step(task_run_name="convert {label}")
@@ -38,7 +39,7 @@ def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, ar
 @step(task_run_name="find duplicates {label}")
 def deduplicate(label: str, folder: Path, shards: list[Path]) -> Any:
     def write(_: Path) -> Summary:
-        return {"duplicates": find_duplicates(shards)}
+        return {"duplicates": find_duplicates([shard / CLEAN for shard in shards])}
 
     return cached(folder, write)
 
@@ -76,7 +77,8 @@ class Shards:
         return self._for_each_shard(extract, jobs)
 
     def index(self, raw: Sequence[StepOutput]) -> StepOutput:
-        return self._once(index, "convert", raw, TEMPLATES, namespaces=header_of(self.files[0]).namespaces)
+        wiki, namespaces = self.plan.source.wiki, header_of(self.files[0]).namespaces
+        return self._once(index, "index", raw, (TEMPLATES, TITLES), wiki=wiki, namespaces=namespaces)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = {"variant": self.plan.settings.variant, "article_url": header_of(self.files[0]).article_url}
@@ -89,19 +91,22 @@ class Shards:
         return self._for_each_shard(convert, jobs)
 
     def select(self, clean: Sequence[StepOutput]) -> list[StepOutput]:
-        duplicates = self._once(deduplicate, "select", clean, CLEAN).summary["duplicates"]
+        duplicates = self._once(deduplicate, "select", clean, (CLEAN,)).summary["duplicates"]
         jobs = []
         for shard, ids in zip(clean, duplicates, strict=True):
             articles = shard.folder / CLEAN
-            jobs.append(_Job({"clean": articles, "duplicates": ids}, (shard.checksums, ids), articles.stat().st_size))
+            jobs.append(
+                _Job({"clean": articles, "duplicates": ids}, (shard.checksums[CLEAN], ids), articles.stat().st_size)
+            )
         return self._for_each_shard(select, jobs)
 
     def _once(
-        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], file: str, **settings: object
+        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], files: Sequence[str], **settings: object
     ) -> StepOutput:
-        """Run one task in this process, on the `file` of every input. `code` is a key of `cache.CODE`."""
-        folder = self.plan.folder(task.name, code, [shard.checksums[file] for shard in inputs], settings)
-        shards = [shard.folder / file for shard in inputs]
+        """Run one task in this process, on these `files` of every input. `code` is a key of `cache.CODE`."""
+        checksums = [shard.checksums[file] for shard in inputs for file in files]
+        folder = self.plan.folder(task.name, code, checksums, settings)
+        shards = [shard.folder for shard in inputs]
         return run(task, label=self.plan.label, folder=folder, shards=shards, **settings)
 
     def _for_each_shard(self, task: Task[Any, Any], jobs: Sequence[_Job]) -> list[StepOutput]:

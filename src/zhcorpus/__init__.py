@@ -3,10 +3,17 @@
 The names in `__all__` are the public interface. They import what they need when first called.
 """
 
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from zhcorpus.errors import ZhcorpusError
 
+if TYPE_CHECKING:
+    from zhcorpus.corpus.wiki import Wiki
+
 __version__ = "0.1.0"
-__all__ = ["ZhcorpusError", "clean", "convert"]
+__all__ = ["ZhcorpusError", "clean", "convert", "open_dump"]
 
 
 def clean(wikitext: str, *, title: str = "", variant: str = "zh-cn") -> str:
@@ -22,3 +29,10 @@ def convert(text: str, variant: str = "zh-cn") -> str:
     from zhcorpus.script.converters import converter
 
     return converter(variant)(text)
+
+
+def open_dump(path_or_paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> "Wiki":
+    """Read a dump's templates and conversion groups, for use as `with open_dump(path) as wiki: wiki.clean(...)`."""
+    from zhcorpus.corpus.wiki import Wiki
+
+    return Wiki(path_or_paths)

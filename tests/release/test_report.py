@@ -5,6 +5,7 @@ from support.releases import make_release
 from zhcorpus.release.report import figures, markdown
 from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
 from zhcorpus.tokenizer.folder import load
+from zhcorpus.wikitext.losses import Reason
 
 PAGES = [
     page(1, "<b>甲", "甲是镇，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script></nowiki>" + "。" * 1100),
@@ -59,3 +60,31 @@ def test_every_token_has_a_kind_and_a_rare_character_takes_several(release):
     sizes = {kind: len(tokens) for kind, tokens in vocabulary_by_kind(bundle).items()}
     assert (sum(sizes.values()), sizes["special"], sizes["bytes"]) == (900, 7, 256)
     assert token_spans(bundle, "龘。") == [("龘", 3), ("。", 1)]
+
+
+def test_every_loss_is_in_the_manifest_and_the_report_with_an_example(tmp_path):
+    pages = [
+        page(1, "甲", "甲是镇。<ref>某書</ref>\n{{某框|a=1}}\n== 參見 ==\n* 乙丙"),
+        page(2, "<i>乙", "{{NoteTA|G1=某組}}乙是镇。\n{| class=wikitable\n|1\n|}\n== 參見 ==\n* 甲"),
+    ]
+    release = make_release(tmp_path, pages=pages, no_train=True)
+    losses = {reason: loss.model_dump() for reason, loss in release.manifest.gaps.losses.items() if loss.uses}
+    assert losses.keys() == {"note", "unknown_box", "section", "table"}
+    commonest = {"參見": {"uses": 2, "characters": 3, "example": "甲"}}
+    assert losses["section"] == {"uses": 2, "characters": 3, "commonest": commonest}
+    report = (release.path / "report.html").read_text("utf-8")
+    assert "Tables: 1, with 24 characters" in report and "as in &lt;i&gt;乙" in report and "<th>某組</th>" in report
+
+
+def test_every_reason_has_a_label():
+    assert figures._LOSSES.keys() == set(Reason)
+
+
+@pytest.mark.parametrize(
+    ("wiki", "language", "notice"),
+    [("zhwiki", "zh", None), ("zh_yuewiki", "yue", "--variant none"), ("zhwikisource", "zh", "from scans")],
+)
+def test_the_card_has_the_wikis_language_and_says_what_does_not_apply(tmp_path, wiki, language, notice):
+    card = (make_release(tmp_path, wiki=wiki, no_train=True).path / "corpus/README.md").read_text("utf-8")
+    assert f'language: ["{language}"]' in card
+    assert notice in card if notice else "made for zhwiki" not in card

@@ -3,11 +3,12 @@
 from functools import partial
 
 from support.dumps import dump_xml, invented_pages
-from zhcorpus.corpus.convert import CLEAN, LIBRARY, convert_shard, index_templates
+from zhcorpus.corpus.convert import CLEAN, convert_shard
+from zhcorpus.corpus.index import LIBRARY, index_dump
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.dump import local
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, extract_range
+from zhcorpus.dump.read.extract import ARTICLES, extract_range
 from zhcorpus.io.progress import no_progress
 from zhcorpus.release import cache
 from zhcorpus.release.counts import add_up
@@ -17,10 +18,10 @@ from zhcorpus.release.tokenizing import checksums_of_user_files, tokenizer_key, 
 from zhcorpus.settings import Settings
 
 
-def make_plan(folder, date="2026-11-01", pages=None, **options):
+def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
     """The plan for a dump of `pages` in `folder`, whose data directory is `folder/data`."""
     dump = folder / f"zhwiki-{date}.xml"
-    dump.write_bytes(b"".join(dump_xml(invented_pages(20) if pages is None else pages)))
+    dump.write_bytes(b"".join(dump_xml(invented_pages(20) if pages is None else pages, wiki)))
     settings = Settings(dump=[dump], data_dir=folder / "data", **options)
     return Plan(settings, local.describe([dump], "zhwiki"), *checksums_of_user_files(settings))
 
@@ -31,7 +32,7 @@ def carry_out(plan):
 
     (part,) = ranges.split(plan.settings.dump[0])
     raw = step("extract", partial(extract_range, part))
-    library = step("index", partial(index_templates, [raw.folder / TEMPLATES], {}))
+    library = step("index", partial(index_dump, [raw.folder], plan.source.wiki, {}))
     inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, "https://wiki.example/wiki/")
     clean = step("convert", partial(convert_shard, *inputs))
     selected = [step("select", partial(select_shard, clean.folder / CLEAN, []))]

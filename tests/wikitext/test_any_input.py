@@ -1,27 +1,29 @@
-import re
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.wikis import wiki_of
 
 from zhcorpus import ZhcorpusError, clean
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.cleaner import MAX_CHARACTERS, clean_page
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.expand import functions
+from zhcorpus.wikitext.lua import strings
+from zhcorpus.wikitext.renderers.registry import names_in
 from zhcorpus.wikitext.write.text import write_text
 
 BRACKETS = "{{ }} {{{ }}} [[ ]] [ ] { } -{ }- {| |} | = == '' ''' ; : * # （ ） ( ) 《 》 ， 。 ： 、".split()
 TAGS = [
-    f"<{slash}{name}>" for name in "ref nowiki code math sup br poem table li h2 pre rt".split() for slash in ("", "/")
+    f"<{slash}{name}>"
+    for name in "ref nowiki code math sup sub br poem gallery td table li h2 pre rt".split()
+    for slash in ("", "/")
 ]
 WORDS = "甲 著 a 1 File: Category: H| T| -| zh-cn: zh-tw: => &#1; &lt; __TOC__ http://a <!-- --> {{x|a}} {{wikidata}}".split()
-NAMES = [
-    name.strip()
-    for listed in (*table("templates")["shows"], *table("templates")["renderers"].values())
-    for name in re.split("[,\n]", listed)
-]
-NAMES += [f"{name}:" for name in functions._WITH_COLON] + list(functions._WORDS)
+TABLES = table("templates")
+NAMES = [name for listed in (*TABLES["shows"], *TABLES["renderers"].values()) for name in names_in(listed)]
+NAMES += [f"{name}:" for name in functions.FUNCTIONS] + list(functions.WORDS)
+NAMES += [f"#invoke:String|{name}" for name in strings.FUNCTIONS]
+NAMES += [f"#invoke:{name}" for listed in table("modules")["renderers"].values() for name in names_in(listed)]
 VALUES = [
     "",
     "0",
@@ -57,7 +59,7 @@ PIECES = st.sampled_from([*BRACKETS, *TAGS, *WORDS, "\n", "\n\n", " "]) | CALLS 
 @given(st.lists(PIECES, max_size=25).map("".join), st.sampled_from(["zh-cn", "zh-tw", "zh-hans", "none", "s2twp"]))
 def test_no_input_raises_or_leaks_a_mark(wikitext, variant):
     article = clean_page(wikitext, title="甲 (乙)", variant=variant)
-    assert not set(write_text(article) + article.title + "".join(article.categories)) & set(marks.ALL)
+    assert not marks.ANY.search(write_text(article) + article.title + "".join(article.categories))
 
 
 @settings(max_examples=300)
@@ -80,3 +82,22 @@ def test_deep_nesting_spares_the_rest(opener, closer):
 def test_a_page_past_the_limit_is_refused():
     with pytest.raises(ZhcorpusError, match="limit"):
         clean("甲" * (MAX_CHARACTERS + 1))
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "expected"), [("{{#if:<nowiki>x</nowiki>", "x"), ("{{-{}-<nowiki>:</nowiki>", "{{}}:")]
+)
+def test_kept_text_in_an_unclosed_call_leaves_no_mark(wikitext, expected):
+    assert clean(wikitext) == expected
+
+
+def test_rules_that_would_fill_the_memory_fail_their_page_alone():
+    with pytest.raises(ZhcorpusError, match="conversion rules"):
+        clean("-{H|a=>zh-cn:" + "乙" * 100_000 + "}-" + "a " * 100_000)
+
+
+def test_a_template_that_repeats_kept_text_fails_its_page_alone():
+    with wiki_of({"Template:Many": "{{{1}}}" * 2400}) as wiki:
+        with pytest.raises(ZhcorpusError, match="repeat"):
+            wiki.clean("{{many|<nowiki>" + "a" * 20_000 + "</nowiki>}}")
+        assert wiki.clean("{{many|a}}") == "a" * 2400

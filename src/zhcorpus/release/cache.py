@@ -27,8 +27,9 @@ class Code:
 _SHARED = ("native", "io/parquet.py", "io/texts.py")
 CODE = {
     "extract": Code(("dump", *_SHARED), ("mwxml", "pyarrow")),
+    "index": Code(("corpus/index.py", "dump", "wikitext", "script", *_SHARED), ("opencc-python-reimplemented",)),
     "convert": Code(
-        ("wikitext", "script", "corpus/convert.py", "corpus/schema.py", *_SHARED),
+        ("wikitext", "script", "corpus/convert.py", "corpus/tally.py", "corpus/schema.py", *_SHARED),
         ("opencc-python-reimplemented", "pyarrow"),
     ),
     "select": Code(("corpus/select.py", "corpus/schema.py", *_SHARED), ("pyarrow",)),

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from zhcorpus.corpus.tally import LOSSES, Lost, Tally
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.release.cache import StepOutput
-from zhcorpus.release.manifest import Counts, FailedPage, Gaps, TemplateLoss
+from zhcorpus.release.manifest import Counts, FailedPage, Gaps, Loss, NamedLoss, TemplateLoss
+from zhcorpus.wikitext.losses import Reason
 
 # Why a page is dropped, in the order in which the steps find out.
 REASONS = {
@@ -20,6 +22,7 @@ REASONS = {
 }
 _NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text")
 _LISTED = 500  # how many names of templates, or of groups, the manifest lists
+_LISTED_FOR_A_REASON = 50
 _FAILURES_ALLOWED, _FAILURE_SHARE = 5, 0.001
 
 
@@ -59,15 +62,29 @@ def count_pages(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected
     )
 
 
+def _loss(by_name: dict[str, Lost], listed: int) -> Loss:
+    names = sorted(by_name, key=lambda name: (-by_name[name].uses, name))[:listed]
+    return Loss(
+        uses=sum(lost.uses for lost in by_name.values()),
+        characters=sum(lost.characters for lost in by_name.values()),
+        commonest={name: NamedLoss(**asdict(by_name[name])) for name in names},
+    )
+
+
 def count_gaps(clean: Sequence[StepOutput]) -> Gaps:
     """The manifest's `gaps`, from the outputs of convert."""
-    uses = _total(clean, "template_uses")
-    lost = _total(clean, "template_characters")
+    tally = Tally()
+    tally.read(output.folder / LOSSES for output in clean)
+    by_reason: dict[str, dict[str, Lost]] = {reason.value: {} for reason in Reason}
+    for (reason, name), lost in tally.lost.items():
+        by_reason[reason][name] = lost
+    unknown = _loss(by_reason[Reason.UNKNOWN_TEMPLATE], _LISTED)
     groups = _total(clean, "missing_groups")
     return Gaps(
-        dropped_templates={name: TemplateLoss(uses=uses[name], characters=lost[name]) for name in _commonest(uses)},
-        dropped_template_uses=uses.total(),
-        characters_lost=lost.total(),
+        losses={reason: _loss(by_name, _LISTED_FOR_A_REASON) for reason, by_name in by_reason.items()},
+        dropped_templates={name: TemplateLoss(**dict(loss)) for name, loss in unknown.commonest.items()},
+        dropped_template_uses=unknown.uses,
+        characters_lost=unknown.characters,
         missing_groups={name: groups[name] for name in _commonest(groups)},
         failed_pages=[FailedPage(**failure) for output in clean for failure in output.summary["failures"]],
     )

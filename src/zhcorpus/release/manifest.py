@@ -112,6 +112,20 @@ class TemplateLoss(_Part):
     characters: int
 
 
+class NamedLoss(_Part):
+    uses: int
+    characters: int
+    example: str  # the title of a page that lost it
+
+
+class Loss(_Part):
+    """All that was dropped for one reason."""
+
+    uses: int
+    characters: int
+    commonest: dict[str, NamedLoss]
+
+
 class FailedPage(_Part):
     id: int
     title: str
@@ -126,6 +140,7 @@ class Gaps(_Part):
     characters_lost: int
     missing_groups: dict[str, int]
     failed_pages: list[FailedPage]
+    losses: dict[str, Loss] = {}  # by reason; the first releases lack it
 
 
 class VocabularyChange(_Part):

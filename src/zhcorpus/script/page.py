@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.script.converters import converter
 from zhcorpus.script.markup import RuleChange, rule_change
 from zhcorpus.script.opencc import find_all
@@ -14,6 +15,7 @@ from zhcorpus.script.rules import parse_rule
 
 # A rule may replace this many characters. The limit bounds the matches at any one place in the text.
 _MAX_SOURCE = 100
+_MAX_GROWTH = 5_000_000  # All replacements together may add this many characters to a page.
 # These configurations replace words, such as 網際網路 by 互联网. All others keep the length of a text.
 _CHANGES_LENGTH = ("s2twp", "tw2sp")
 
@@ -75,7 +77,7 @@ class PageConverter:
     def _replacements(self, text: str, starts: list[int]) -> dict[int, list[Replacement]]:
         """What the rules replace in each piece. The leftmost match wins, and of those the longest."""
         by_piece: dict[int, list[Replacement]] = {}
-        done = 0
+        done = growth = 0
         for (start, negative_end), target in sorted(self._matches(text).items()):
             if start < done or target is None:
                 continue
@@ -84,6 +86,9 @@ class PageConverter:
             if end < starts[number + 1]:
                 by_piece.setdefault(number, []).append((start, end, target))
                 done = end
+                growth += len(target) - (end - start)
+        if growth > _MAX_GROWTH:
+            raise ZhcorpusError(f"The page's conversion rules add more than {_MAX_GROWTH:,} characters to it.")
         return by_piece
 
     def _matches(self, text: str) -> dict[tuple[int, int], str | None]:
@@ -115,7 +120,7 @@ def _occurrences(sources: list[str], text: str) -> Iterator[tuple[str, int]]:
 
 def _blanked(text: str, replacements: Iterable[Replacement]) -> str:
     """The text with spaces where rules apply, so that no phrase of the script's dictionary reaches into them."""
-    parts = []
+    parts: list[str] = []
     done = 0
     for start, end, _ in replacements:
         parts += text[done:start], " " * (end - start)
@@ -124,7 +129,7 @@ def _blanked(text: str, replacements: Iterable[Replacement]) -> str:
 
 
 def _spliced(text: str, start: int, end: int, replacements: list[Replacement]) -> str:
-    parts = []
+    parts: list[str] = []
     for match_start, match_end, target in replacements:
         parts += text[start:match_start], target
         start = match_end

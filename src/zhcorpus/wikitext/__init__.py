@@ -1,1 +1,1 @@
-"""Markup to text. `article.Article` runs the stages in order."""
+"""From one page's wikitext to its text. `cleaner.py` lists the steps."""

@@ -3,22 +3,23 @@
 import datetime
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.native.codepoints import Codes, to_codes
+from zhcorpus.native.kernels import kernel
 from zhcorpus.script.variants import variant_name
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.conversion import convert_document
 from zhcorpus.wikitext.document import Document
-from zhcorpus.wikitext.expand.expander import Expander
-from zhcorpus.wikitext.expand.library import Library
-from zhcorpus.wikitext.expand.tags import strip_extensions
-from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.expand.expander import expand
+from zhcorpus.wikitext.expand.templates import Templates
+from zhcorpus.wikitext.library.store import Library
+from zhcorpus.wikitext.page import MAX_CHARACTERS, Page
 from zhcorpus.wikitext.parse.parser import parse
 from zhcorpus.wikitext.prune.holes import mend_holes
 from zhcorpus.wikitext.prune.pointers import drop_pointers
 from zhcorpus.wikitext.prune.sections import drop_empty_sections, drop_reference_sections
 
-# MediaWiki takes 2 MB. Up to here, `marks` has an index for everything that a page can hold.
-MAX_CHARACTERS = 5_000_000
-_NO_LIBRARY = Library()
+_FIRST_NUMBERED = marks.HOLES.start
+_NO_DUMP = Templates(Library())
 
 
 def clean_page(
@@ -27,17 +28,17 @@ def clean_page(
     title: str = "",
     variant: str = "zh-cn",
     date: datetime.date | None = None,
-    library: Library = _NO_LIBRARY,
+    templates: Templates = _NO_DUMP,
 ) -> Document:
     """`date` is the day of the revision, from which ages are reckoned."""
     if len(wikitext) > MAX_CHARACTERS:
         raise ZhcorpusError(f"The page has {len(wikitext):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     variant = variant_name(variant)
     page = Page(marks.ANY.sub("", title), date)
-    expanded = Expander(page, library).article(strip_extensions(_without_marks(wikitext), page))
-    document = parse(expanded, page, variant)
+    expanded = expand(_without_marks(wikitext), page, templates)
+    document = parse(expanded, page, variant, templates.library.namespaces)
     drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
-    convert_document(document, variant, library.group)
+    convert_document(document, variant, templates.library.group)
     mend_holes(document)
     drop_pointers(document)
     drop_empty_sections(document)
@@ -45,7 +46,16 @@ def clean_page(
 
 
 def _without_marks(text: str) -> str:
-    for mark in marks.ALL + "\r":  # This is quicker than one search for them all.
-        if mark in text:
-            text = text.replace(mark, "")
+    if _has_marks(to_codes(text)):
+        return marks.ANY.sub("", text)
     return text
+
+
+@kernel
+def _has_marks(text: Codes) -> bool:
+    """This is far quicker than a search with `marks.ANY`. It may also say yes for a harmless character."""
+    found = False
+    for character in text:
+        is_control = character < 32 and character != 10 and character != 9
+        found |= is_control or character >= _FIRST_NUMBERED
+    return found

@@ -1,10 +1,15 @@
 """A page as data: what the parser makes, the rules prune, and the writers read."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import groupby
+from typing import NamedTuple
 
 from zhcorpus.script.markup import RuleChange
 from zhcorpus.wikitext.losses import Losses
+
+_SPARE_SPACE = re.compile(" (?=[ ，。；：、）]|[,.](?: |$))|(?<=[，。；：、（]) ")
 
 
 @dataclass(slots=True)
@@ -14,22 +19,29 @@ class Verbatim:
     text: str
 
 
+@dataclass(slots=True)
+class Formula(Verbatim):
+    """Its text is TeX between dollar signs."""
+
+
 class Evidence(Enum):
     """What speaks for an unknown template having shown words of its sentence, and not a mere tag or icon."""
 
     SHOWS_WORDS = auto()  # It is known to give a value, as {{wikidata}} does.
-    HAS_ARGUMENTS = auto()
-    NAME_ONLY = auto()
+    WIKI_ERROR = auto()  # It should give a value, and the wiki shows an error message instead.
+    PROBABLY_WORDS = auto()  # It was given text, or it runs Lua.
+    PERHAPS_A_TAG = auto()  # We know only its name.
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
+class Unknown(NamedTuple):
     """The place of a template whose text we cannot work out."""
 
     template: str
     evidence: Evidence
+    size: int = 0  # This is the length of the call's wikitext.
 
 
+Held = Verbatim | RuleChange
 Inline = str | Verbatim | Unknown | RuleChange
 # The content of a paragraph, an item or a heading. A newline in it is a line break that the reader sees.
 Text = list[Inline]
@@ -48,9 +60,47 @@ def plain(text: Text) -> str:
     return "".join(shown)
 
 
+def first_unknown(text: Text) -> Unknown | None:
+    for part in text:
+        if isinstance(part, Unknown):
+            return part
+    return None
+
+
+def merged(text: Text) -> Text:
+    """The same text with neighbouring strings joined, and without the spaces that a removed part leaves behind."""
+    joined: Text = []
+    for is_string, parts in groupby(text, key=lambda part: isinstance(part, str)):
+        if is_string:
+            joined.append(_SPARE_SPACE.sub("", "".join(map(str, parts))))
+        else:
+            joined += parts
+    if joined and isinstance(joined[0], str):
+        joined[0] = joined[0].lstrip()
+    if joined and isinstance(joined[-1], str):
+        joined[-1] = joined[-1].rstrip()
+    return [part for part in joined if part != ""]
+
+
+def sliced(text: Text, start: int, end: int) -> Text:
+    """The part of `text` that shows `plain(text)[start:end]`."""
+    kept: Text = []
+    offset = 0
+    for part in text:
+        words = plain([part])
+        inside = words[max(start - offset, 0) : max(end - offset, 0)]
+        offset += len(words)
+        if inside == words and words:
+            kept.append(part)
+        elif inside:
+            kept.append(inside)
+    return kept
+
+
 @dataclass(slots=True)
 class Paragraph:
     text: Text
+    has_source: bool = False  # It holds a citation or an external link.
 
 
 @dataclass(slots=True)
@@ -59,15 +109,19 @@ class Item:
 
     text: Text
     markers: str
+    has_source: bool = False
 
     @property
     def is_term(self) -> bool:
         return ";" in self.markers
 
 
-@dataclass(slots=True)
-class Gap:
-    """The place of a table, box or picture that is not in the document."""
+class Gap(Enum):
+    """The place of something that is not in the document."""
+
+    TABLE = auto()
+    BOX = auto()
+    PICTURE = auto()
 
 
 Prose = Paragraph | Item

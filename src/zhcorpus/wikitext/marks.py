@@ -1,35 +1,39 @@
-"""Control characters that the stages leave for each other. XML cannot hold them, so no real page does."""
+"""Characters that expand and parse leave for each other in the text. They never reach a `Document`.
+
+A real page holds none of them: XML forbids the control characters, and Unicode has assigned nothing in the planes
+that the numbered marks use. Any that a caller passes in are removed first.
+"""
 
 import re
 
-# From the bracket scanner to the expander.
-CALL = "\x01"  # either side of a template, a parameter, or a link that needs a closer look
-PARAMETER, LINK = "\x0f", "\x10"  # what such a call starts with, before its name
-PIPE = "\x02"  # between a call's own arguments
-EQUALS = "\x03"  # after an argument's name
-STRAY = "\x04"  # a `]]` that closes nothing
+# A scanner cuts the text into pieces at these.
+CALL = "\x01"  # This stands on either side of a template, a parameter, or a link that needs a closer look.
+PARAMETER = "\x0f"  # A parameter starts with this, to tell it from a template.
+PIPE = "\x02"  # This stands between a call's own arguments.
+EQUALS = "\x03"  # This follows an argument's name.
 
-# From there to the layout.
-VERBATIM = "\x05"  # then an index: text that no later stage may touch
-HOLE = "\x06"  # then an index: a template whose text is not known
-CHANGE = "\x11"  # then an index: a conversion rule starts or ends here
-GAP = "\x07"  # a table, box or gallery stood here
-IMAGE = "\x08"
-BREAK = "\x0e"  # a line break that the reader sees
+# These say that something was dropped here.
+NOTHING = "\x04"  # It was a note or an icon inside a line.
+TABLE = "\x05"
+GAP = "\x07"  # It was a box, a banner or navigation.
+PICTURE = "\x08"
 
-ALL = CALL + PARAMETER + LINK + PIPE + EQUALS + STRAY + VERBATIM + HOLE + CHANGE + GAP + IMAGE + BREAK
+BREAK = "\x0e"  # The reader sees a line break here.
+SOURCE = "\x10"  # This line holds a citation or an external link.
+RESERVED = "\x11"  # No page can name a function or a namespace that starts with this.
 
-ANY = re.compile(f"[{ALL}\r]")
-A_HOLE = re.compile(f"{HOLE}(.)", re.S)  # with its index
-_FIRST_INDEX = 0x40000  # planes that no dictionary or rule has a word in
+CONTROLS = CALL + PARAMETER + PIPE + EQUALS + NOTHING + TABLE + GAP + PICTURE + BREAK + SOURCE + RESERVED
+DROPPED = NOTHING + TABLE + GAP + PICTURE
 
+# A numbered mark is one character. It stands for an entry in one of the page's lists.
+HOLES = range(0x40000, 0x60000)  # Each is a template whose text is not known.
+HELD = range(0x60000, 0xE0000)  # Each is a finished piece, such as a formula, that no later step may touch.
 
-def indexed(mark: str, index: int) -> str:
-    return mark + chr(_FIRST_INDEX + index)
-
-
-def index_of(character: str) -> int:
-    return ord(character) - _FIRST_INDEX
+HOLE_CLASS = f"{chr(HOLES[0])}-{chr(HOLES[-1])}"  # These are for use inside [ ] in a pattern.
+NUMBERED_CLASS = f"{chr(HOLES[0])}-{chr(HELD[-1])}"
+A_HOLE = re.compile(f"[{HOLE_CLASS}]")
+A_NUMBERED = re.compile(f"([{NUMBERED_CLASS}])")
+ANY = re.compile(f"[{CONTROLS}\r{NUMBERED_CLASS}]")
 
 
 def shield(text: str) -> str:

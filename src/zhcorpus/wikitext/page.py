@@ -1,45 +1,79 @@
-"""What is known about the page being cleaned, and what the stages collect from it."""
+"""What is known about the page being cleaned, and what expand and parse collect from it."""
 
 import datetime
-import re
 from dataclasses import dataclass, field
 
-from zhcorpus.script.markup import RuleChange
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import Evidence, Unknown
+from zhcorpus.wikitext.document import ConversionRules, Evidence, Held, Unknown, Verbatim
+from zhcorpus.wikitext.losses import Losses
 
-_VERBATIM = re.compile(f"{marks.VERBATIM}(.)", re.S)
+# MediaWiki takes 2 MB of wikitext, and lets templates add as much again.
+MAX_CHARACTERS = 5_000_000
 
 
 @dataclass(slots=True)
 class Page:
     title: str = ""
-    date: datetime.date | None = None  # of the revision: ages never come from the clock
+    date: datetime.date | None = None  # This is the day of the revision. Ages never come from the clock.
     categories: list[str] = field(default_factory=list)
     is_disambiguation: bool = False
-    groups: list[str] = field(default_factory=list)
-    rules: list[str] = field(default_factory=list)
-    title_rule: str = ""
-    title_in_text: str = ""
-    holes: list[Unknown] = field(default_factory=list)
-    changes: list[RuleChange] = field(default_factory=list)
-    new_targets: dict[str, str | None] = field(default_factory=dict)  # These have no mark in the text yet.
-    verbatim: list[str] = field(default_factory=list)
+    rules: ConversionRules = field(default_factory=ConversionRules)
+    losses: Losses = field(default_factory=Losses)
+    _holes: list[Unknown] = field(default_factory=list)
     _hole_marks: dict[Unknown, str] = field(default_factory=dict)
+    _held: list[Held] = field(default_factory=list)
+    _released_characters: int = 0
 
-    def hole(self, template: str, evidence: Evidence = Evidence.SHOWS_WORDS) -> str:
-        hole = Unknown(template, evidence)
-        if hole not in self._hole_marks:
-            self._hole_marks[hole] = marks.indexed(marks.HOLE, len(self.holes))
-            self.holes.append(hole)
-        return self._hole_marks[hole]
+    def hole(self, unknown: Unknown) -> str:
+        """The mark for a template whose text is not known."""
+        if unknown not in self._hole_marks:
+            self._hole_marks[unknown] = _mark(marks.HOLES, len(self._holes))
+            self._holes.append(unknown)
+        return self._hole_marks[unknown]
+
+    def hold(self, piece: Held) -> str:
+        """The mark for a finished piece."""
+        self._held.append(piece)
+        return _mark(marks.HELD, len(self._held) - 1)
 
     def keep(self, text: str) -> str:
-        """A mark that `restore` turns back into `text`."""
-        self.verbatim.append(text)
-        return marks.indexed(marks.VERBATIM, len(self.verbatim) - 1)
+        """The mark for text that must stay exactly as it is."""
+        return self.hold(Verbatim(text))
+
+    def held(self, mark: str) -> Held:
+        return self._held[ord(mark) - marks.HELD.start]
+
+    def release(self, mark: str) -> Held | Unknown:
+        """What a numbered mark stands for. A template can repeat a mark, so the characters are counted here."""
+        code = ord(mark)
+        if code in marks.HOLES:
+            return self._holes[code - marks.HOLES.start]
+        piece = self.held(mark)
+        if isinstance(piece, Verbatim):
+            self._released_characters += len(piece.text)
+            if self._released_characters > MAX_CHARACTERS:
+                raise ZhcorpusError(f"The page's templates repeat text beyond {MAX_CHARACTERS:,} characters.")
+        return piece
 
     def restore(self, text: str) -> str:
-        if marks.VERBATIM not in text:
-            return text
-        return _VERBATIM.sub(lambda mark: self.verbatim[marks.index_of(mark[1])], text)
+        """Put the text that was kept back in the place of its marks. Other marks stay."""
+        pieces = marks.A_NUMBERED.split(text)
+        for i in range(1, len(pieces), 2):
+            piece = self.release(pieces[i])
+            if isinstance(piece, Verbatim):
+                pieces[i] = piece.text
+        return "".join(pieces)
+
+    def first_unknown(self, text: str) -> str:
+        """The first hole in `text` whose value we do not know, or nothing. An error of the wiki's is a known value."""
+        for mark in marks.A_HOLE.findall(text):
+            if self._holes[ord(mark) - marks.HOLES.start].evidence is not Evidence.WIKI_ERROR:
+                return str(mark)
+        return ""
+
+
+def _mark(codes: range, index: int) -> str:
+    if index >= len(codes):
+        raise ZhcorpusError(f"The page has more than {len(codes):,} formulae, rules or unknown templates.")
+    return chr(codes[index])

@@ -1,6 +1,7 @@
-"""The extract step: one range of a dump becomes a file of raw articles, and a file of templates and groups."""
+"""The extract step: one range of a dump becomes files of raw articles, of templates and groups, and of titles."""
 
 import datetime
+import html
 import io
 import re
 from collections import Counter
@@ -16,29 +17,32 @@ from zhcorpus.dump.read.pages import END, HISTORY, Kind, kind_of, malformed, spl
 from zhcorpus.dump.read.ranges import BadDump, Range, reading
 from zhcorpus.io.parquet import RowWriter
 
-ARTICLES, TEMPLATES = "articles.parquet", "templates.parquet"
+ARTICLES, TEMPLATES, TITLES = "articles.parquet", "templates.parquet", "titles.parquet"
 _ARTICLE_SCHEMA = pa.schema(
     {"id": pa.int64(), "title": pa.string(), "text": pa.string(), "revision_id": pa.int64(), "timestamp": pa.int64()}
 )
 _TEMPLATE_SCHEMA = pa.schema(
     {"title": pa.string(), "is_module": pa.bool_(), "redirect": pa.string(), "source": pa.string()}
 )
+_TITLE_SCHEMA = pa.schema({"title": pa.string()})
 MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
 _BATCH_BYTES = 1 << 20
 _OPENING = b"<mediawiki><siteinfo></siteinfo>"  # The file's own header is not used: it could declare entities.
 _TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
+_TITLE = re.compile(rb"<title>([^<]*)")
 _UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
 _Wanted = tuple[Kind, int, bytes]  # a page's kind, its revision's time in seconds, and its XML
 
 
-def extract_range(part: Range, out: Path) -> dict[str, Any]:
+def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[str, Any]:
     """Return how many pages there were, why some were dropped, and the day of the newest revision."""
-    page_filter = _PageFilter()
     with (
         reading(part.path),
         RowWriter(out / ARTICLES, _ARTICLE_SCHEMA) as articles,
         RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
+        RowWriter(out / TITLES, _TITLE_SCHEMA) as titles,
     ):
+        page_filter = _PageFilter(titles, with_articles)
         for batch in page_filter.wanted(part):
             for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
                 text = revision.text or ""
@@ -55,7 +59,9 @@ def extract_range(part: Range, out: Path) -> dict[str, Any]:
 class _PageFilter:
     """Counts every page, but passes on only the pages and tags that we need. mwxml's cost grows with each tag."""
 
-    def __init__(self) -> None:
+    def __init__(self, titles: RowWriter, with_articles: bool) -> None:
+        self._titles = titles
+        self._kinds = (Kind.TEMPLATE, Kind.GROUP_MODULE, *([Kind.ARTICLE] if with_articles else []))
         self.pages = 0
         self.dropped: Counter[str] = Counter()
         self.newest = b""
@@ -71,7 +77,10 @@ class _PageFilter:
             self.newest = max(self.newest, timestamp[1])
             if kind is not Kind.ARTICLE:
                 self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
-            if kind not in (Kind.REDIRECT, Kind.OTHER):
+            title = _TITLE.search(page)
+            if title:  # `#ifexist` may ask for any page, also for a redirect.
+                self._titles.add((html.unescape(title[1].decode(errors="replace")),), len(title[1]))
+            if kind in self._kinds:
                 batch.append((kind, _seconds(timestamp[1]), _trimmed_page(page, timestamp.start())))
                 size += len(page)
             if size > _BATCH_BYTES:

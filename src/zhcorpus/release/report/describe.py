@@ -17,6 +17,7 @@ from zhcorpus.release.report.templates import render
 from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
 from zhcorpus.release.store import Release
 from zhcorpus.tokenizer.folder import load
+from zhcorpus.wikitext.library.wikis import what_does_not_apply
 
 _SAMPLES, _CANDIDATES, _SAMPLE_CHARACTERS = 3, 300, 1500
 _COLOURED_CHARACTERS, _LONGEST_TOKENS, _GAPS = 350, 40, 15
@@ -33,14 +34,15 @@ def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[StepOu
     """`raw` is the output of extract, from which the report shows some wikitext."""
     write_text(folder / "corpus" / "README.md", markdown.card(manifest))
     release, counts = Release(folder), manifest.counts
-    gaps = list(manifest.gaps.dropped_templates.items())[:_GAPS]
     page = render(
         "report.html",
         manifest=manifest,
         size=format_size(counts.text_bytes),
         funnel=figures.funnel(counts),
         lengths=[(f"{low:,}–{2 * low - 1:,}", count) for low, count in counts.lengths.items()],
-        gaps=[(name, gap.uses, gap.characters) for name, gap in gaps],
+        losses=figures.losses(manifest.gaps),
+        listed=_GAPS,
+        notice=what_does_not_apply(manifest.wiki),
         samples=_samples(raw, release),
         cut=_SAMPLE_CHARACTERS,
         comparison=figures.comparison_rows(manifest.comparison) if manifest.comparison else None,

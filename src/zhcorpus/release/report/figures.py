@@ -2,9 +2,32 @@
 
 from zhcorpus.io.sizes import format_size
 from zhcorpus.release.counts import REASONS
-from zhcorpus.release.manifest import Comparison, Counts, TokenizerRecord
+from zhcorpus.release.manifest import Comparison, Counts, Gaps, Loss, TokenizerRecord
+from zhcorpus.wikitext.losses import Reason
 
 Rows = list[tuple[str, str]]
+
+_LOSSES: dict[str, str] = {
+    Reason.UNKNOWN_TEMPLATE: "Unknown templates in sentences",
+    Reason.UNKNOWN_BOX: "Unknown templates on a line of their own",
+    Reason.SECTION: "Sections of sources and links",
+    Reason.EMPTY_SECTION: "Headings with nothing left under them",
+    Reason.POINTER: "Labels and pointers",
+    Reason.TABLE: "Tables",
+    Reason.INFOBOX: "Infoboxes",
+    Reason.CAPTION: "Pictures and captions",
+    Reason.NOTE: "Notes and references",
+    Reason.NAVIGATION: "Navigation and hatnotes",
+    Reason.BANNER: "Banners",
+    Reason.BOX: "Other boxes",
+    Reason.TAG: "Tags and icons",
+}
+
+
+def losses(gaps: Gaps) -> list[tuple[str, Loss]]:
+    """Each reason for which something was dropped from articles. Those that a user can help to mend come first."""
+    found = [(label, gaps.losses.get(reason)) for reason, label in _LOSSES.items()]
+    return [(label, loss) for label, loss in found if loss and loss.uses]
 
 
 def funnel(counts: Counts) -> list[tuple[str, int]]:

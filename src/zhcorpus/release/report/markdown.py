@@ -8,6 +8,7 @@ from zhcorpus.release.manifest import Gaps, Manifest
 from zhcorpus.release.report import figures
 from zhcorpus.release.report.templates import render
 from zhcorpus.release.store import Release
+from zhcorpus.wikitext.library.wikis import language_of, what_does_not_apply
 
 _SAMPLES, _SAMPLE_CHARACTERS, _GAPS = 3, 400, 15
 
@@ -27,13 +28,23 @@ def card(manifest: Manifest) -> str:
     counts = manifest.counts
     sizes = {"train": counts.train, "validation": counts.validation}
     splits = [split for split, articles in sizes.items() if articles] or ["train"]
-    return render("card.md", splits=splits, table=_table(figures.count_rows(counts)), **dict(manifest))
+    return render(
+        "card.md",
+        splits=splits,
+        table=_table(figures.count_rows(counts)),
+        language=language_of(manifest.wiki),
+        notice=what_does_not_apply(manifest.wiki),
+        **dict(manifest),
+    )
 
 
 def artifacts(release: Release) -> dict[str, str]:
     """The Markdown of each artifact, by its name."""
     manifest = release.manifest
     shown = {"counts": _table(figures.count_rows(manifest.counts)), "samples": _samples(release)}
+    losses = [(label, f"{loss.characters:,}") for label, loss in figures.losses(manifest.gaps)]
+    if losses:
+        shown["counts"] += "\nCharacters dropped from articles:\n\n" + _table(losses)
     if manifest.gaps.dropped_templates:
         shown["counts"] += "\nTemplates dropped from sentences:\n\n" + _dropped_templates(manifest.gaps)
     if manifest.tokenizer:

@@ -1,143 +1,250 @@
-"""Stage 3: templates, parser functions and prefixed links become the text that they show."""
+"""Templates and parser functions become the wikitext that they stand for, as in MediaWiki.
+
+It works from the outside in, so that nothing inside a box or a note is ever expanded.
+"""
 
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import Evidence
-from zhcorpus.wikitext.expand.brackets import NEEDS_SCAN, split_calls
-from zhcorpus.wikitext.expand.call import Call, Renderer
-from zhcorpus.wikitext.expand.functions import Arguments, Function, parser_function
-from zhcorpus.wikitext.expand.library import Library
-from zhcorpus.wikitext.expand.links import hidden_link, shown_target
-from zhcorpus.wikitext.expand.tags import strip_extensions
+from zhcorpus.wikitext.call import Call, Dropped, Origin
+from zhcorpus.wikitext.document import Evidence, Unknown
+from zhcorpus.wikitext.expand import functions
+from zhcorpus.wikitext.expand.arguments import Arguments
+from zhcorpus.wikitext.expand.nodes import Keyed, Node, keyed, parts_of
+from zhcorpus.wikitext.expand.scanner import split_calls
+from zhcorpus.wikitext.expand.shortcuts import drop_data_tables, side_effects_in
+from zhcorpus.wikitext.expand.tags import strip_tags
+from zhcorpus.wikitext.expand.templates import Template, Templates
+from zhcorpus.wikitext.lua.modules import find_module
+from zhcorpus.wikitext.names import MAX_NAME, template_name, without_prefix
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.renderers.registry import block, known_renderer, page_name, silent
 
-MAX_DEPTH = 24  # calls within calls; prose seldom passes 6
-MAX_RESULT = 5_000  # characters that one of the dump's templates may add to a sentence
-PAGE_BUDGET = 1_000_000  # characters of the dump's templates that one page may expand
-_MAX_NAME = 255  # MediaWiki's limit on a title
+# Beyond any of these limits, a call is unknown. They keep the time and memory of a page linear in its length.
+MAX_DEPTH = 80
+MAX_STEPS = 1_000_000  # A step is one call or parameter, or the scanning of a few characters.
+MAX_GROWTH = 4_000_000  # All of a page's calls together may add this many characters.
+_CHARACTERS_A_STEP = 10
 
-_NOT_A_NAME = re.compile(r"[{}\[\]<>\n\0-\x0e]")
-_BLOCK = re.compile(rf"<(?:div|tr|td)\b|^\s*[=|]|{marks.GAP}", re.M)
-_BLANK = " " + marks.GAP + marks.IMAGE + marks.BREAK
-
-
-@lru_cache(maxsize=1 << 16)
-def _identify(head: str) -> tuple[str, Function | None, Renderer | None]:
-    """A call's name with its parser function or renderer. For a function, `head` ends at the colon."""
-    name = page_name(head)
-    function = parser_function(name)
-    return name, function, None if function else known_renderer(name)
+_NOT_A_NAME = re.compile(rf"[{{}}\[\]<>\0-\x11{marks.NUMBERED_CLASS}]")
+_STARTS_A_BLOCK = ("*", "#", ":", ";", "{|")
+_NO_WORDS = re.compile(rf"<[^<>]*>|\[\[{marks.RESERVED}[^\[\]]*\]\]|-\{{[HT-]\|[^{{}}]*\}}-|__[A-Z]+__|\W")
+_DATES_OF_A_TAG = frozenset(("time", "date", "reason"))
+_ALL_FUNCTIONS = functions.FUNCTIONS | functions.WORDS
 
 
-@lru_cache(maxsize=1 << 12)
-def _fixed(head: str) -> str | None:
-    """What a call shows whatever its arguments are. Most calls are notes, citations and boxes, and end here."""
-    renderer = None if head[:1] == marks.PARAMETER or ":" in head else _identify(head)[2]
-    return "" if renderer is silent else marks.GAP if renderer is block else None
+def expand(wikitext: str, page: Page, templates: Templates) -> str:
+    text = drop_data_tables(strip_tags(wikitext, page), page)
+    return _Expander(page, templates).article(text)
 
 
-def _is_alone(article: Sequence[str], at: int) -> bool:
-    """Whether the call at `article[at]` has its line to itself, but for tags and other dropped calls."""
-    before = "".join(part[-20:] for part in article[max(at - 8, 0) : at]).rstrip(_BLANK)
-    return bool(article) and before[-1:] in "\n>" and article[at + 1][:20].lstrip(_BLANK)[:1] in "\n<"
+@dataclass(slots=True)
+class _Frame:
+    """A template of the dump that is being expanded. Text of the article itself has no frame."""
+
+    template: Template
+    call: Call
+    caller: "_Frame | None"
 
 
-class Expander:
-    """Works from the outside in, so that nothing inside an infobox or a note is ever looked at."""
+@lru_cache(maxsize=1 << 14)
+def _identify(word: str, has_colon: bool, has_arguments: bool) -> tuple[str | None, str | None]:
+    """The name of the function that a call starts with. And, if `word` is its whole name, that of its template."""
+    function = functions.function_name(word, has_colon, has_arguments)
+    if function or has_colon or "{" in word:
+        return function, None
+    name = template_name(word)
+    if _NOT_A_NAME.search(name):
+        return None, None
+    return None, name
 
-    def __init__(self, page: Page, library: Library) -> None:
-        self._page, self._library = page, library
-        self._budget = PAGE_BUDGET
+
+class _Expander:
+    def __init__(self, page: Page, templates: Templates) -> None:
+        self._page = page
+        self._templates = templates
+        self._depth = 0
+        self._steps_left = MAX_STEPS
+        self._growth_left = MAX_GROWTH
 
     def article(self, text: str) -> str:
         parts = split_calls(text)
         for i in range(1, len(parts), 2):
-            if parts[i][:1] == marks.LINK:
-                target, _, label = parts[i].partition(marks.PIPE)
-                parts[i] = self._link(target[1:], label, None, 1)
-                continue
-            fixed = _fixed(parts[i][:_MAX_NAME].partition(marks.PIPE)[0])
-            parts[i] = self._call(parts[i], None, 1, parts, i) if fixed is None else fixed
+            # Most of an article's calls are boxes and notes, and their name is all that we need to read.
+            head, pipe, _ = parts[i][:MAX_NAME].partition(marks.PIPE)
+            _, name = _identify(head, ":" in head, bool(pipe))
+            dropped = name and self._templates[name].dropped
+            if name and dropped:
+                self._page.losses.add(dropped.reason, name, len(parts[i]))
+                parts[i] = dropped.mark + self._side_effects(parts[i], None)
+            else:
+                parts[i] = self._node(Node(parts[i]), None, parts[i - 1].endswith("\n"))
         return "".join(parts)
 
-    def _text(self, frame: Call | None, depth: int, text: str) -> str:
-        """`frame` holds the arguments of the dump's template that `text` is part of."""
-        if not NEEDS_SCAN.search(text):
+    def _text(self, frame: _Frame | None, text: str) -> str:
+        if "{{" not in text:
             return text
-        parts = split_calls(text, in_template=frame is not None)
-        for i in range(1, len(parts), 2):
-            parts[i] = self._call(parts[i], frame, depth + 1)
-        return "".join(parts)
+        if self._depth >= MAX_DEPTH or self._steps_left < 0:
+            return self._too_much(frame)
+        if frame:
+            parts = frame.template.parts(text)
+        else:
+            self._steps_left -= len(text) // _CHARACTERS_A_STEP
+            parts = parts_of(text, in_template=False)
 
-    def _call(self, call: str, frame: Call | None, depth: int, article: Sequence[str] = (), at: int = 0) -> str:
-        """A call at the top level comes with the parts of the article, and its place among them."""
-        if depth > MAX_DEPTH:
-            return self._page.hole("(nested too deeply)")
-        head, pipe, rest = call.partition(marks.PIPE)
-        if head[:1] == marks.LINK:
-            return self._link(head[1:], rest, frame, depth)
-        if head[:1] == marks.PARAMETER:
-            return self._parameter(head[1:], rest.partition(marks.PIPE)[0] if pipe else None, frame, depth)
-        word, colon, first = head.partition(":")
-        name, function, renderer = _identify(word[:_MAX_NAME] + colon)
-        expand = partial(self._text, frame, depth)
-        if function is None and (colon or "{" in head):
-            head = expand(head)
-            word, colon, first = page_name(head).partition(":")
-            name, function, renderer = _identify(word[:_MAX_NAME] + colon)
-            if function is None:
-                name, function, renderer = _identify(head[:_MAX_NAME])
-        arguments = rest.split(marks.PIPE) if pipe else []
+        self._depth += 1
+        pieces = [""]
+        for part in parts:
+            if isinstance(part, str):
+                pieces.append(part)
+            else:
+                pieces.append(self._node(part, frame, pieces[-1].endswith("\n")))
+        self._depth -= 1
+        return "".join(pieces)
+
+    def _node(self, node: Node, frame: _Frame | None, starts_line: bool) -> str:
+        self._steps_left -= 1
+        if node.is_parameter:
+            shown = self._parameter(node, frame)
+        else:
+            shown = self._call(node, frame, starts_line)
+        if len(shown) > len(node.source):
+            self._growth_left -= len(shown) - len(node.source)
+            if self._growth_left < 0:
+                return self._too_much(frame)
+        return shown
+
+    def _too_much(self, frame: _Frame | None) -> str:
+        if frame:
+            return frame.call.hole()
+        return self._page.hole(Unknown("(too much to expand)", Evidence.SHOWS_WORDS))
+
+    def _parameter(self, node: Node, frame: _Frame | None) -> str:
+        if frame:
+            key = self._text(frame, node.head).strip()
+            if key in frame.call.raw:
+                return frame.call.value(key)
+        if node.arguments:
+            return self._text(frame, node.arguments[0])
+        if frame:
+            return frame.call.origin.error()  # The wiki shows the parameter with its braces.
+        return ""
+
+    def _call(self, node: Node, frame: _Frame | None, starts_line: bool) -> str:
+        has_arguments = bool(node.arguments)
+        word, colon, first = node.head.partition(":")
+        function, name = _identify(word[:MAX_NAME], bool(colon), has_arguments)
+        if function is None and name is None:  # The name is computed, or has a prefix such as `Template:`.
+            head = without_prefix(self._text(frame, node.head))
+            word, colon, first = head.partition(":")
+            function = _identify(word[:MAX_NAME], bool(colon), has_arguments)[0]
+            name = template_name(head[:MAX_NAME])
+            if function is None and _NOT_A_NAME.search(name):
+                return self._not_a_call(head, node, frame)
+
+        if frame:
+            origin = frame.call.origin
+        else:
+            origin = Origin(function or name or "", len(node.source), self._page, self._templates.library)
         if function:
-            shown = function(Arguments(name, [first, *arguments], expand, self._page))
-            return marks.GAP if shown[:1] == marks.HOLE and _is_alone(article, at) else shown
-        if _NOT_A_NAME.search(name):  # such as the set {{1,2},{3}}
-            return "{{" + head + "}}" if "}" in head else self._page.hole("(computed name)")
-        use = Call(name, arguments, expand, self._page)
-        return (
-            renderer(use)
-            if renderer
-            else self._unknown(use, depth, "\n" + marks.PIPE in call or _is_alone(article, at))
-        )
+            shown = self._function(function, first, node, frame, origin)
+        else:
+            shown = self._template(self._templates[name or ""], node, frame, origin)
+        if origin.dropped and not frame:
+            shown = self._counted(shown, origin)
+        if shown.startswith(_STARTS_A_BLOCK) and not starts_line:
+            return "\n" + shown  # MediaWiki does this too, so that a template can give a list or a table.
+        return shown
 
-    def _link(self, target: str, label: str, frame: Call | None, depth: int) -> str:
-        if "{" in target or "[" in target:
-            target, _, piped = self._text(frame, depth, target).partition("|")
-            label = piped or label
-        hidden = hidden_link(target, self._page, self._library.namespaces)
-        if hidden is not None:
-            return hidden
-        return self._text(frame, depth, label.replace(marks.PIPE, "|")) or shown_target(target)
+    def _not_a_call(self, head: str, node: Node, frame: _Frame | None) -> str:
+        if frame:
+            return frame.call.hole()
+        if "}" in head:  # An example is the set {{1,2},{3}}.
+            return "{{" + head + "}}"
+        return self._page.hole(Unknown("(computed name)", Evidence.SHOWS_WORDS, len(node.source)))
 
-    def _parameter(self, name: str, default: str | None, frame: Call | None, depth: int) -> str:
-        name = self._text(frame, depth, name).strip()
-        if frame is None or name not in frame.raw:
-            return "" if default is None else self._text(frame, depth, default)
-        value = frame.unstripped(name)
-        self._budget -= len(value)
-        return value if self._budget > 0 else frame.hole()
+    def _counted(self, shown: str, origin: Origin) -> str:
+        """Count what a call in the article has dropped inside its template."""
+        assert origin.dropped
+        if _NO_WORDS.sub("", shown):
+            self._page.losses.add(origin.dropped, origin.name, 0)
+            return shown
+        self._page.losses.add(origin.dropped, origin.name, origin.size)
+        return marks.A_HOLE.sub("", shown)  # Lua beside a box only sorts the page into categories.
 
-    def _unknown(self, call: Call, depth: int, alone: bool) -> str:
-        """A template that is not in our tables. The dump may lead to one that is, or hold plain text for it."""
-        source = None
-        for name, source in self._library.follow(call.name):  # noqa: B007
-            if renderer := known_renderer(name):
-                call.name = name
-                return renderer(call)
-        if alone:
-            return marks.GAP
-        evidence = Evidence.HAS_ARGUMENTS if "1" in call.raw else Evidence.NAME_ONLY
-        if source is None or self._budget < len(source):
-            return self._page.hole(call.name, evidence)
-        self._budget -= len(source) + 100
-        shown = self._text(call, depth, strip_extensions(source, self._page))
-        if _BLOCK.search(shown):
-            return marks.GAP
-        inner = [self._page.holes[marks.index_of(index)] for index in marks.A_HOLE.findall(shown)]
-        if len(shown) > MAX_RESULT or any(hole.evidence is Evidence.SHOWS_WORDS for hole in inner):
-            return self._page.hole(call.name)
-        return self._page.hole(call.name, evidence) if inner else shown.strip("\n")
+    def _function(self, name: str, first: str, node: Node, frame: _Frame | None, origin: Origin) -> str:
+        if name == functions.INVOKE:
+            return self._module(self._text(frame, first).strip(), node, frame, origin)
+        if name == functions.HELD and frame:
+            return self._page.hold(frame.template.held[int(first)])
+        return _ALL_FUNCTIONS[name](Arguments(first, node, partial(self._text, frame), origin))
+
+    def _module(self, name: str, node: Node, frame: _Frame | None, origin: Origin) -> str:
+        if not frame:
+            origin.name = f"{functions.INVOKE}:{marks.ANY.sub('', name)}"
+        function = self._text(frame, node.arguments[0]).strip() if node.arguments else ""
+        module = find_module(name, function, origin.library.is_in_chinese)
+        if module is None and frame and frame.template.is_afterthought(node):
+            return origin.hole(Evidence.PERHAPS_A_TAG)
+        if module is None:
+            return origin.hole(Evidence.PROBABLY_WORDS)
+        if isinstance(module.renderer, Dropped):
+            return self._dropped(module.renderer, node, frame, origin)
+        call = Call(function, self._with_keys(keyed(node.arguments[1:]), frame), partial(self._text, frame), origin)
+        if frame and module.reads_parent:
+            call.parent = frame.call
+        return module.renderer(call)
+
+    def _template(self, template: Template, node: Node, frame: _Frame | None, origin: Origin) -> str:
+        if template.dropped:
+            return self._dropped(template.dropped, node, frame, origin)
+        call = Call(template.name, self._with_keys(node.keyed, frame), partial(self._text, frame), origin)
+        if template.source is None:
+            if template.renderer:
+                return template.renderer(call)
+            return origin.hole(Evidence.PROBABLY_WORDS if frame else _evidence(node))
+
+        if _is_loop(template, frame):
+            return origin.error()
+        self._page.is_disambiguation |= template.is_disambiguation
+        shown = self._text(_Frame(template, call, frame), template.source)
+        if template.renderer and self._page.first_unknown(shown):
+            if isinstance(template.renderer, Dropped):
+                return self._dropped(template.renderer, node, frame, origin)
+            return template.renderer(call)
+        return shown
+
+    def _with_keys(self, arguments: Keyed, frame: _Frame | None) -> Keyed:
+        """An argument's name may be computed too."""
+        self._steps_left -= len(arguments.values) // _CHARACTERS_A_STEP
+        if "{{" not in "".join(arguments.values):
+            return arguments
+        values = {self._text(frame, key).strip(): value for key, value in arguments.values.items()}
+        return Keyed(values, arguments.positional)
+
+    def _dropped(self, dropped: Dropped, node: Node, frame: _Frame | None, origin: Origin) -> str:
+        origin.dropped = origin.dropped or dropped.reason
+        if frame and not frame.template.has_side_effect:
+            return dropped.mark
+        return dropped.mark + self._side_effects(node.source, frame)
+
+    def _side_effects(self, call: str, frame: _Frame | None) -> str:
+        """A NoteTA among the arguments of a box counts, although the box goes."""
+        return self._text(frame, side_effects_in(call))
+
+
+def _evidence(node: Node) -> Evidence:
+    """A box has its arguments on lines of their own, and a tag has only a date or a reason."""
+    is_laid_out_as_a_box = "\n" + marks.PIPE in node.source
+    if is_laid_out_as_a_box or _DATES_OF_A_TAG.issuperset(node.keyed.values):
+        return Evidence.PERHAPS_A_TAG
+    return Evidence.PROBABLY_WORDS
+
+
+def _is_loop(template: Template, frame: _Frame | None) -> bool:
+    while frame:
+        if frame.template.source == template.source and frame.template.name == template.name:
+            return True
+        frame = frame.caller
+    return False

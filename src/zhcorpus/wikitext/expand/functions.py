@@ -1,187 +1,215 @@
-"""MediaWiki's parser functions and magic words."""
+"""MediaWiki's parser functions and magic words, and how to find one by any of its names."""
 
-import datetime
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from urllib.parse import quote_plus
 
+from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import Evidence
-from zhcorpus.wikitext.expand.arithmetic import evaluate
-from zhcorpus.wikitext.expand.tags import formula
-from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.renderers.dates import parse_date
+from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.expand import clock, tags
+from zhcorpus.wikitext.expand.arguments import Arguments, Function
+from zhcorpus.wikitext.expand.conditions import CONDITIONS
+from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.names import normal_title
+from zhcorpus.wikitext.renderers.arithmetic import evaluate, group_digits
 from zhcorpus.wikitext.renderers.languages import language_name
 
-_NUMBER = re.compile(r"(?<![0-9.])[0-9]{4,}")
-_QUALIFIER = re.compile(r" \([^()]*\)$")
-_DATE_FIELDS = {"Y": "{0.year}", "n": "{0.month}", "m": "{0:%m}", "j": "{0.day}", "d": "{0:%d}", "F": "{0.month}月"}
+INVOKE, TAG = "#invoke", "#tag"
+# A template's own formulae and <nowiki> are read once. This function brings one of them into a page.
+HELD = marks.RESERVED + "held"
+
+_MAX_PADDING = 500  # This is MediaWiki's limit.
+_INTEGER = re.compile(r"[-+]?[0-9]{1,9}")
+_NAMESPACE_NUMBERS = {"": 0, "talk": 1, "user": 2, "project": 4, "file": 6, "image": 6, "template": 10, "category": 14}
+_NAMESPACE_NAMES = {1: "Talk", 2: "User", 4: "Wikipedia", 6: "File", 10: "Template", 12: "Help", 14: "Category"}
 
 
-@dataclass(slots=True)
-class Arguments:
-    """Each is expanded when asked for, so a branch that is not taken costs nothing."""
-
-    name: str
-    raw: list[str]
-    expand: Callable[[str], str]
-    page: Page
-
-    def __getitem__(self, i: int) -> str:
-        return self.expand(self.raw[i].replace(marks.EQUALS, "=")).strip() if i < len(self.raw) else ""
-
-    def hole(self, evidence: Evidence = Evidence.SHOWS_WORDS) -> str:
-        return self.page.hole(self.name.rstrip(":"), evidence)
-
-
-Function = Callable[[Arguments], str]
-
-
-def group_digits(text: str) -> str:
-    def grouped(number: re.Match[str]) -> str:
-        digits = number[0]
-        return ",".join(digits[max(end - 3, 0) : end] for end in range(len(digits) % 3 or 3, len(digits) + 1, 3))
-
-    return _NUMBER.sub(grouped, text)
-
-
-def _same(a: str, b: str) -> bool:
-    try:
-        return a == b or float(a) == float(b)
-    except ValueError:
-        return False
-
-
-def _ifeq(arguments: Arguments) -> str:
-    a, b = arguments[0], arguments[1]
-    return arguments.hole(Evidence.NAME_ONLY) if marks.HOLE in a + b else arguments[2 if _same(a, b) else 3]
-
-
-def _switch(arguments: Arguments) -> str:
-    wanted, default, found = arguments[0], "", False
-    if marks.HOLE in wanted:
-        return wanted
-    for i, case in enumerate(arguments.raw[1:], 2):
-        key, equals, value = case.partition(marks.EQUALS)
-        if not equals and i == len(arguments.raw):
-            default = key
-            break
-        key = arguments.expand(key).strip()
-        found = found or _same(key, wanted)
-        if equals and found:
-            return arguments.expand(value).strip()
-        if key == "#default":
-            default = value
-    return arguments.expand(default).strip()
+def _integer(text: str) -> int:
+    found = _INTEGER.match(text)
+    return int(found[0]) if found else 0
 
 
 def _expr(arguments: Arguments) -> str:
     expression = arguments[0]
+    if not expression:
+        return ""
     value = evaluate(expression)
     if value is None:
-        return arguments.hole() if expression else ""
+        return arguments.failure(expression)
     return f"{value + 0:.14G}"
 
 
-def _ifexpr(arguments: Arguments) -> str:
-    value = evaluate(arguments[0] or "0")
-    return arguments.hole() if value is None else arguments[1 if value else 2]
-
-
-def _iferror(arguments: Arguments) -> str:
-    tried = arguments[0]
-    if marks.HOLE in tried:
-        return arguments[1]
-    return arguments[2] if len(arguments.raw) > 2 else tried
-
-
-def _format_date(pattern: str, date: datetime.date | None, arguments: Arguments) -> str:
-    if date is None or any(c.isascii() and c.isalpha() and c not in _DATE_FIELDS for c in pattern):
-        return arguments.hole()
-    return "".join(_DATE_FIELDS[c].format(date) if c in _DATE_FIELDS else c for c in pattern)
-
-
-def _time(arguments: Arguments) -> str:
-    when = arguments[1]
-    return _format_date(arguments[0], parse_date(when) if when else arguments.page.date, arguments)
-
-
-def _today(pattern: str) -> Function:
-    return lambda arguments: _format_date(pattern, arguments.page.date, arguments)
-
-
 def _tag(arguments: Arguments) -> str:
-    match arguments[0].lower():
-        case "math" if len(arguments.raw) > 1:
-            return formula(arguments.page.restore(arguments.raw[1].replace(marks.EQUALS, "=")), arguments.page)
-        case "nowiki" | "poem" | "code" | "pre" | "span" | "syntaxhighlight":
-            return arguments[1]
-        case _:
-            return ""
+    name, page = arguments[0].lower(), arguments.origin.page
+    if name in tags.DROPPED:
+        reason, mark = tags.DROPPED[name]
+        arguments.origin.dropped = reason
+        return mark
+    content = arguments[1]
+    attributes = " ".join(arguments[i] for i in range(2, min(len(arguments), 10)))
+    if name in tags.SHOWN and name != "code":
+        if marks.A_HOLE.search(content):
+            return arguments.failure(content)
+        return tags.shown_for(name, marks.ANY.sub("", page.restore(content)), attributes, page)
+    if name in ("poem", "templatestyles", "section"):
+        return tags.shown_for(name, content, attributes, page)
+    return f"<{name} {attributes}>{content}</{name}>"
 
 
-def _padding(arguments: Arguments, text: str) -> str:
-    width, filler = evaluate(arguments[1]) or 0, arguments[2] or "0"
-    missing = max(min(int(width), 500) - len(text), 0)
-    return (filler * missing)[:missing] if filler.isprintable() else ""
+def _of_known_text(function: Callable[[str, Arguments], str]) -> Function:
+    """A function that counts or cuts its first argument, and so needs all of it."""
+
+    def checked(arguments: Arguments) -> str:
+        text = arguments[0]
+        if arguments.is_unknown(text):
+            return arguments.origin.hole()
+        return function(text, arguments)
+
+    return checked
 
 
-def _title(part: Callable[[str], str] = str) -> Function:
-    return lambda arguments: part(arguments[0] or arguments.page.title) or arguments.hole()
+def _padding(text: str, arguments: Arguments) -> str:
+    filler = arguments[2] if len(arguments) > 2 else "0"
+    missing = max(min(_integer(arguments[1]), _MAX_PADDING) - len(text), 0)
+    return (filler[:_MAX_PADDING] * missing)[:missing]
 
 
-def _nothing(_: Arguments) -> str:
-    return ""
+def _titleparts(title: str, arguments: Arguments) -> str:
+    count, first = _integer(arguments[1]), _integer(arguments[2])
+    parts = normal_title(title).split("/")[first - 1 if first > 0 else first :]
+    return "/".join(parts[: count or None])
 
 
 def _formatnum(arguments: Arguments) -> str:
-    return arguments[0].replace(",", "") if arguments[1] == "R" else group_digits(arguments[0])
+    number, option = arguments[0], arguments[1]
+    if option == "R":
+        return number.replace(",", "")
+    if option == "NOSEP":
+        return number
+    return group_digits(number)
 
 
-_WITH_COLON: dict[str, Function] = {
-    "#if": lambda arguments: arguments[1 if arguments[0] else 2],
-    "#ifeq": _ifeq,
-    "#ifexpr": _ifexpr,
-    "#iferror": _iferror,
-    "#ifexist": lambda arguments: arguments[2],  # the branches differ in a link, not in their words
-    "#switch": _switch,
+def _plural(arguments: Arguments) -> str:
+    if arguments[0] == "1" or len(arguments) < 3:
+        return arguments[1]
+    return arguments[2]
+
+
+def _namespace_name(arguments: Arguments) -> str:
+    name, library = arguments[0].lower(), arguments.origin.library
+    number = _integer(name) or library.namespaces.get(name) or _NAMESPACE_NUMBERS.get(name, 0)
+    if number == 0 and name not in ("", "0"):
+        return name.title()
+    return library.namespace_names.get(number) or _NAMESPACE_NAMES.get(number) or str(number or "")
+
+
+def _language(arguments: Arguments) -> str:
+    if not arguments.origin.library.is_in_chinese:
+        return arguments.origin.hole()
+    return language_name(arguments[0]) or arguments.origin.hole()
+
+
+def _chart(arguments: Arguments) -> str:
+    arguments.origin.dropped = Reason.CAPTION
+    return marks.PICTURE
+
+
+def _title(arguments: Arguments) -> str:
+    """An article has no subpages, so its base, root and full names are all the same."""
+    return arguments[0] or arguments.origin.page.title or arguments.origin.hole()
+
+
+def _encoded_title(arguments: Arguments) -> str:
+    return _title(arguments).replace(" ", "_")
+
+
+def _site_name(arguments: Arguments) -> str:
+    if arguments.origin.library.wiki == "zhwiki":
+        return "维基百科"
+    return arguments.origin.hole()
+
+
+def _unknowable(arguments: Arguments) -> str:
+    return arguments.origin.hole()
+
+
+def nothing(_: Arguments) -> str:
+    return ""
+
+
+def _capital_first(text: str, _: Arguments) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _small_first(text: str, _: Arguments) -> str:
+    return text[:1].lower() + text[1:]
+
+
+_UNKNOWABLE = (
+    "#property #statements #lst #lsth #lstx #section #section-h #section-x int pagesincategory pagesincat pagesize "
+    "numberingroup protectionlevel #categorytree #babel"
+)
+_SHOW_NOTHING = (
+    "defaultsort defaultsortkey defaultcategorysort displaytitle shortdesc #coordinates #related #isin #assessment "
+    "noexternallanglinks pagebanner"
+)
+_ADDRESSES = "fullurl fullurle localurl canonicalurl canonicalurle filepath"
+# These are written with a colon, in either case.
+FUNCTIONS: dict[str, Function] = {
+    **CONDITIONS,
+    **clock.FUNCTIONS,
     "#expr": _expr,
-    "#time": _time,
-    "#timel": _time,
-    "#tag": _tag,
-    "#language": lambda arguments: language_name(arguments[0]) or arguments.hole(),
-    "#invoke": lambda arguments: arguments.page.hole(f"#invoke:{arguments[0][:80]}", Evidence.HAS_ARGUMENTS),
+    TAG: _tag,
+    "#language": _language,
+    "#titleparts": _of_known_text(_titleparts),
+    "#chart": _chart,
     "formatnum": _formatnum,
     "lc": lambda arguments: arguments[0].lower().replace("-{r|", "-{R|"),
     "uc": lambda arguments: arguments[0].upper(),
-    "lcfirst": lambda arguments: (text := arguments[0])[:1].lower() + text[1:],
-    "ucfirst": lambda arguments: (text := arguments[0])[:1].upper() + text[1:],
-    "padleft": lambda arguments: _padding(arguments, text := arguments[0]) + text,
-    "padright": lambda arguments: (text := arguments[0]) + _padding(arguments, text),
-    "plural": lambda arguments: arguments[1 if arguments[0] == "1" or len(arguments.raw) < 3 else 2],
-    **dict.fromkeys(("#formatdate", "#dateformat", "urlencode", "anchorencode"), lambda arguments: arguments[0]),
-    **dict.fromkeys(("fullurl", "localurl", "canonicalurl", "filepath"), lambda _: "//wiki"),
-    **dict.fromkeys(("#property", "#statements", "#titleparts", "#lst", "#section", "int"), Arguments.hole),
-    **dict.fromkeys(("defaultsort", "defaultsortkey", "defaultcategorysort", "默认排序", "預設排序"), _nothing),
-    **dict.fromkeys(("displaytitle", "显示标题", "顯示標題", "shortdesc", "#coordinates", "#related", "ns"), _nothing),
+    "lcfirst": _of_known_text(_small_first),
+    "ucfirst": _of_known_text(_capital_first),
+    "padleft": _of_known_text(lambda text, arguments: _padding(text, arguments) + text),
+    "padright": _of_known_text(lambda text, arguments: text + _padding(text, arguments)),
+    "urlencode": _of_known_text(lambda text, _: quote_plus(text, errors="replace")),
+    "plural": _plural,
+    "gender": lambda arguments: arguments[3] or arguments[1],
+    "grammar": lambda arguments: arguments[1],
+    "ns": _namespace_name,
+    **dict.fromkeys(("#formatdate", "#dateformat", "anchorencode", "#bcp47"), lambda arguments: arguments[0]),
+    **dict.fromkeys(_ADDRESSES.split(), lambda _: "//wiki"),
+    **dict.fromkeys(_UNKNOWABLE.split(), _unknowable),
+    **dict.fromkeys(_SHOW_NOTHING.split(), nothing),
 }
+_TITLES = [start + "PAGENAME" for start in ("", "FULL", "BASE", "ROOT", "SUB", "ARTICLE", "SUBJECT")]
+_STATISTICS = "NUMBEROFARTICLES NUMBEROFPAGES NUMBEROFUSERS NUMBEROFEDITS NUMBEROFFILES CURRENTTIME LOCALTIME"
 # These need no colon, and must be in capitals.
-_WORDS: dict[str, Function] = {
-    **dict.fromkeys(("PAGENAME", "FULLPAGENAME", "BASEPAGENAME", "ROOTPAGENAME", "SUBPAGENAME"), _title()),
-    **dict.fromkeys(("ARTICLEPAGENAME", "SUBJECTPAGENAME", "页名", "页面名", "頁面名稱", "页面名称"), _title()),
-    "PAGENAMEBASE": _title(lambda title: _QUALIFIER.sub("", title)),
-    "NAMESPACE": _nothing,
+WORDS: dict[str, Function] = {
+    **clock.WORDS,
+    **dict.fromkeys(_TITLES, _title),
+    **dict.fromkeys((name + "E" for name in _TITLES), _encoded_title),
+    **dict.fromkeys(("NAMESPACE", "NAMESPACEE", "ARTICLESPACE", "SUBJECTSPACE", "DIRMARK"), nothing),
+    **dict.fromkeys(_STATISTICS.split(), _unknowable),
+    "TALKSPACE": lambda _: "Talk",
+    "TALKPAGENAME": lambda arguments: "Talk:" + _title(arguments),
     "NAMESPACENUMBER": lambda _: "0",
-    "SITENAME": lambda _: "维基百科",
-    **{
-        when + unit: _today(pattern)
-        for when in ("CURRENT", "LOCAL", "REVISION")
-        for unit, pattern in (("YEAR", "Y"), ("MONTH", "m"), ("MONTH1", "n"), ("MONTHNAME", "F"), ("DAY", "j"))
-    },
+    "REVISIONID": lambda _: "-",
+    "SITENAME": _site_name,
+    "SERVER": lambda _: "//wiki",
+    "!": lambda _: "|",
+    "=": lambda _: "=",
 }
+_ALIASES = {alias: name for name, aliases in table("vocabulary")["magic_words"].items() for alias in aliases.split()}
 
 
-def parser_function(head: str) -> Function | None:
-    """`head` is the start of a call, up to and with its first colon."""
-    name = head.removesuffix(":").strip()
-    return _WORDS.get(name) or (_WITH_COLON.get(name.lower()) if head.endswith(":") else None)
+def function_name(word: str, has_colon: bool, has_arguments: bool) -> str | None:
+    """The English name of the function that a call starts with. `word` is what stands before its first colon."""
+    word = word.strip()
+    if not word.isascii():
+        word = _ALIASES.get(to_simplified(word).lower(), word)
+    if word in WORDS and (has_colon or not has_arguments):
+        return word
+    word = word.lower()
+    if has_colon and (word in FUNCTIONS or word in (INVOKE, HELD)):
+        return word
+    return None

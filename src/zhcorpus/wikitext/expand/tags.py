@@ -1,27 +1,39 @@
-"""Stage 1: comments, and the tags whose content is not wikitext, such as `<ref>`, `<math>` and `<nowiki>`."""
+"""Comments, and the tags whose content is not wikitext, such as `<ref>`, `<math>` and `<nowiki>`.
+
+They are read before any template, as in MediaWiki, so that their braces and pipes mean nothing.
+"""
 
 import re
 from collections.abc import Callable
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.marks import shield
+from zhcorpus.wikitext.document import Formula
+from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.html import decode_entities
+from zhcorpus.wikitext.parse.entities import decode_entities
 
 _MARKUP = re.compile(r"\[\[[^\[\]]+\]\]|\{\{[^{}]+\}\}|''[^'\s,)]|-\{|<[a-z][^<>]*>")
 _INLINE = re.compile(r"\binline\b|enclose\W+none")
 _MAX_NESTING = 4
 
 
-def formula(tex: str, page: Page, display: bool = False) -> str:
-    fence = "$$" if display else "$"
-    return page.keep(fence + " ".join(tex.split()) + fence) if tex.strip() else ""
+def _formula(tex: str, attributes: str, page: Page) -> str:
+    if not tex.strip():
+        return ""
+    fence = "$$" if "block" in attributes else "$"
+    return page.hold(Formula(fence + " ".join(tex.split()) + fence))
+
+
+def _chemistry(tex: str, attributes: str, page: Page) -> str:
+    return _formula(f"\\ce{{{tex.strip()}}}", attributes, page)
 
 
 def _listing(code: str, attributes: str, page: Page) -> str:
+    if not code.strip():
+        return ""
     if _INLINE.search(attributes):
         return page.keep(code)
-    return marks.BREAK + page.keep(code.strip("\n").rstrip()) + marks.BREAK if code.strip() else ""
+    return marks.BREAK + page.keep(code.strip("\n").rstrip()) + marks.BREAK
 
 
 def _pre(code: str, _: str, page: Page) -> str:
@@ -29,33 +41,47 @@ def _pre(code: str, _: str, page: Page) -> str:
 
 
 def _nowiki(text: str, _: str, page: Page) -> str:
-    return page.keep(decode_entities(text)) if text else ""
+    if not text:
+        return marks.NOTHING
+    return page.keep(decode_entities(text))
 
 
-# What each tag's content and attributes become.
-_TAGS: dict[str, Callable[[str, str, Page], str]] = {
-    **dict.fromkeys(("ref", "includeonly", "indicator", "templatestyles", "section", "maplink"), lambda *_: ""),
-    **dict.fromkeys(
-        ("references", "gallery", "imagemap", "timeline", "graph", "mapframe", "score", "hiero", "inputbox"),
-        lambda *_: marks.GAP,
-    ),
-    **dict.fromkeys(("categorytree", "templatedata", "charinsert", "style", "script"), lambda *_: marks.GAP),
-    "math": lambda tex, attributes, page: formula(tex, page, display="block" in attributes),
-    **dict.fromkeys(("chem", "ce"), lambda tex, _, page: formula(f"\\ce{{{tex.strip()}}}", page)),
-    **dict.fromkeys(("syntaxhighlight", "source"), _listing),
+# What each of these tags shows, given its content and its attributes.
+SHOWN: dict[str, Callable[[str, str, Page], str]] = {
+    "math": _formula,
+    "chem": _chemistry,
+    "ce": _chemistry,
+    "syntaxhighlight": _listing,
+    "source": _listing,
     "pre": _pre,
-    **dict.fromkeys(("nowiki", "code"), _nowiki),
+    "nowiki": _nowiki,
+    "code": _nowiki,
 }
-_WITH_MARKUP = ("poem", "table")
-_OPENER = re.compile(rf"<(?:!--|(/?)(?i:({'|'.join([*_TAGS, *_WITH_MARKUP])}))(?![^\s/>])([^<>]*)>)")
-_CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in (*_TAGS, "poem")}
-# A reference that is opened while another is open means that the first was never closed.
-_CLOSERS["ref"] = re.compile(r"<(?i:/ref\s*>|(ref)(?:\s[^<>]*)?(?<!/)>)")
+_PICTURES = ("gallery", "imagemap", "timeline", "graph", "mapframe", "score", "hiero")
+_OTHER_PAGES = ("pages", "pagelist", "categorytree", "dynamicpagelist", "languages", "rss")
+# Why each of these tags is dropped, and the mark that it leaves.
+DROPPED = {
+    "ref": (Reason.NOTE, marks.NOTHING),
+    "references": (Reason.NOTE, marks.GAP),
+    **dict.fromkeys(("maplink", "indicator", "phonos"), (Reason.TAG, marks.NOTHING)),
+    **dict.fromkeys(_PICTURES, (Reason.CAPTION, marks.PICTURE)),
+    **dict.fromkeys((*_OTHER_PAGES, "inputbox", "charinsert", "quiz"), (Reason.BOX, marks.GAP)),
+}
+_UNSEEN = ("includeonly", "templatestyles", "templatedata", "section", "pagequality", "style", "script")
+_NAMES = (*SHOWN, *DROPPED, *_UNSEEN, "poem")
+# The content of these may quote their own opening tag.
+_LITERAL = ("nowiki", "pre", "source", "syntaxhighlight", "code")
+
+_OPENER = re.compile(rf"<(?:!--|(/?)(?i:({'|'.join(_NAMES)}))(?![^\s/>])([^<>]*)>)")
+_CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in _NAMES}
+_CLOSERS_OR_OPENERS = {name: re.compile(rf"<(?i:/{name}\s*>|({name})(?:\s[^<>]*)?(?<!/)>)") for name in _NAMES}
+_PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|=)|\Z")
 
 
-def strip_extensions(text: str, page: Page, depth: int = 0) -> str:
-    pieces, done = [], 0
-    never_closed: set[str] = set()  # so that the rest of the page is searched once a name, not once a tag
+def strip_tags(text: str, page: Page, depth: int = 0) -> str:
+    pieces = []
+    done = 0
+    never_closed: set[str] = set()  # With this, the rest of the page is searched once for a name, not for each tag.
     while tag := _OPENER.search(text, done):
         pieces.append(text[done : tag.start()])
         done = tag.end()
@@ -63,26 +89,53 @@ def strip_extensions(text: str, page: Page, depth: int = 0) -> str:
         if name is None:
             done = _after_comment(text, tag.start())
             continue
+        if closing:
+            continue
         name = name.lower()
-        if name == "table":  # the bracket scanner pairs these
-            pieces.append("\n|}\n" if closing else "\n{|\n")
-        elif not (closing or attributes.endswith("/") or name in never_closed):
-            closer = _CLOSERS[name].search(text, done)
-            if closer is None:
-                never_closed.add(name)
-            elif not closer.lastindex:
-                pieces.append(_content(name, text[done : closer.start()], attributes, page, depth))
-                done = closer.end()
+        if attributes.endswith("/"):
+            pieces.append(shown_for(name, "", attributes, page, depth))
+            continue
+
+        closer = _closer(name, text, done, never_closed)
+        if closer:
+            pieces.append(shown_for(name, text[done : closer.start()], attributes, page, depth))
+            done = closer.end()
+        elif name in _PICTURES:  # Its lines are no prose, even if it is left open.
+            end = _PARAGRAPH_END.search(text, done).start()  # type: ignore[union-attr]
+            pieces.append(shown_for(name, text[done:end], attributes, page, depth))
+            done = end
     return "".join(pieces) + text[done:]
 
 
-def _content(name: str, content: str, attributes: str, page: Page, depth: int) -> str:
+def _closer(name: str, text: str, start: int, never_closed: set[str]) -> re.Match[str] | None:
+    """The tag that closes the one before `start`. If the same tag opens again first, this one was left open."""
+    if name in never_closed:
+        return None
+    found = _CLOSERS_OR_OPENERS[name].search(text, start)
+    if found and found[1]:
+        is_quoted = name in _LITERAL and text.find("\n\n", start, found.start()) < 0
+        if not is_quoted:
+            return None
+        found = _CLOSERS[name].search(text, start)
+    if found is None:
+        never_closed.add(name)
+    return found
+
+
+def shown_for(name: str, content: str, attributes: str, page: Page, depth: int = 0) -> str:
+    """What takes the place of a tag with this content."""
+    if name in DROPPED:
+        reason, mark = DROPPED[name]
+        page.losses.add(reason, f"<{name}>", len(content))
+        return mark
     if name == "poem":
-        lines = strip_extensions(content, page, depth + 1).strip().split("\n")
+        lines = strip_tags(content, page, depth + 1).strip().split("\n")
         return marks.BREAK + marks.BREAK.join(line.lstrip(": ") for line in lines) + marks.BREAK
-    if name == "code" and depth < _MAX_NESTING and _MARKUP.search(content):  # MediaWiki reads markup inside <code>
-        return shield(strip_extensions(content, page, depth + 1))
-    return _TAGS[name](content, attributes, page)
+    if name == "code" and depth < _MAX_NESTING and _MARKUP.search(content):  # MediaWiki reads markup inside <code>.
+        return marks.shield(strip_tags(content, page, depth + 1))
+    if name in SHOWN:
+        return SHOWN[name](content, attributes, page)
+    return ""
 
 
 def _after_comment(text: str, start: int) -> int:
@@ -90,4 +143,8 @@ def _after_comment(text: str, start: int) -> int:
     end = text.find("-->", start + 4)
     if end < 0:
         return len(text)
-    return end + 3 + (text.endswith("\n", 0, start) and text.startswith("\n", end + 3))
+    end += len("-->")
+    fills_its_line = text.endswith("\n", 0, start) and text.startswith("\n", end)
+    if fills_its_line:
+        return end + 1
+    return end

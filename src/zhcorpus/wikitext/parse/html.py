@@ -1,76 +1,57 @@
-"""Stage 4: what is left inside the lines: HTML tags, external links, entities and behaviour switches."""
+"""What is left inside the lines: HTML tags, external links, entities and behaviour switches."""
 
-import html
 import re
 
+from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.entities import decode_in_markup
+from zhcorpus.wikitext.parse.scripts import flatten_scripts
 
 _INLINE_TAGS = (
     "abbr b bdi bdo big cite code data del dfn em font i ins kbd mark noinclude onlyinclude rb rp rt rtc ruby s samp "
-    "small span strike strong sub sup time tt u var wbr link meta"
+    "small span strike strong sub sup time tt u var wbr link meta translate tvar langconvert"
 )
-_BLOCK_TAGS = "br hr p div center blockquote ul ol dl caption tbody thead tr td th"
-# Any other name in angle brackets is text, as in MediaWiki.
-_OPENING = {
-    **dict.fromkeys(_INLINE_TAGS.split(), ""),
-    **dict.fromkeys(_BLOCK_TAGS.split(), marks.BREAK),
-    **dict.fromkeys(("li", "dt", "dd"), "\n*"),
-    **{f"h{level}": "\n" + "=" * level for level in range(1, 7)},
-    "q": "“",
-}
-_CLOSING = (
-    _OPENING | dict.fromkeys(("li", "dt", "dd"), "") | {f"h{n}": "=" * n + "\n" for n in range(1, 7)} | {"q": "”"}
-)
+_BLOCK_TAGS = "br hr p div center blockquote ul ol dl caption tbody thead tfoot table tr td th"
+# What takes the place of each tag. Any other name in angle brackets is text, as in MediaWiki.
+_EITHER = dict.fromkeys(_INLINE_TAGS.split(), "") | dict.fromkeys(_BLOCK_TAGS.split(), marks.BREAK)
+_OPENING = _EITHER | {"li": "\n*", "dt": "\n;", "dd": "\n:", "q": "“"}
+_CLOSING = _EITHER | {"li": "", "dt": "", "dd": "", "q": "”"}
+for _level in range(1, 7):
+    _OPENING[f"h{_level}"] = "\n" + "=" * _level
+    _CLOSING[f"h{_level}"] = "=" * _level + "\n"
+
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*)?>")
-_UNSEEN = re.compile(r"<(?:r[tp](?:\s[^<>]*)?>[^<]*|span\s[^<>]{0,200}?display: ?none[^<>]*+>[^<]*)", re.I)
-_SUPERSCRIPT = re.compile(r"<sup(?:\s[^<>]*)?>((?:[^<]|<(?!/?sup))*)</sup>", re.I)
-_RAISED = str.maketrans("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ")
-_RAISABLE = re.compile(r"[0-9+\-−–=()]+|[ni]")
-_NOTE_MARK = re.compile(r"(?:\[|&#91;|〔|［|[注註]).*|[*?？†]", re.S)
-_NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|e|er|re|.*[\u3000-\uffff®™°′].*", re.S)
-_EXTERNAL_LINK = re.compile(r"\[(?:(?i:https?:|ftps?:|irc:)?//|mailto:)[^\s\[\]<\0-\x0e，。]*+ *+([^\[\]\n]*)\]?")
-_ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_SWITCH = re.compile(r"__(?:[A-Z]{3,}(?:_[A-Z]+)?|notoc|toc|[无無]目[录錄]|(?:[强強]?制?[显顯]?示?)目[录錄])__")
-
-
-def decode_entities(text: str) -> str:
-    """Unlike `html.unescape`, this leaves `&copy=1` in an address alone."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+_ADDRESS = r"(?:(?i:https?:|ftps?:|irc:)?//|mailto:|tel:|geo:|urn:)[^\s\[\]<\0-\x11，。]*+"
+_EXTERNAL_LINK = re.compile(rf"\[{_ADDRESS} *+([^\[\]\n]*)\]?")
+_SWITCH = re.compile(r"__([A-Z]{3,}(?:_[A-Z]+)*|[a-z]{3,14}|[\u4e00-\u9fff]{2,7})__")
+_SWITCH_NAMES = frozenset(table("vocabulary")["behaviour_switches"].split())
 
 
 def strip_html(text: str, page: Page) -> str:
     if "[" in text:
-        text = "".join(_EXTERNAL_LINK.split(text))
+        text = marks.SOURCE.join(_EXTERNAL_LINK.split(text))
     if "<" in text:
-        text = _TAG.sub(_tag, _SUPERSCRIPT.sub(_superscript, _UNSEEN.sub("", text)))
+        text = _TAG.sub(_replacement, flatten_scripts(text))
     if "__" in text:
         page.is_disambiguation |= "__DISAMBIG__" in text
-        text = _SWITCH.sub("", text)
+        text = _SWITCH.sub(_without_switch, text)
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: _character(html.unescape(entity[0]), page), text)
+        text = decode_in_markup(text, page)
     return text
 
 
-def _tag(tag: re.Match[str]) -> str:
-    return (_CLOSING if tag[1] else _OPENING).get(tag[2].lower(), tag[0])
+def _replacement(tag: re.Match[str]) -> str:
+    replacements = _CLOSING if tag[1] else _OPENING
+    shown = replacements.get(tag[2].lower(), tag[0])
+    if not shown and tag.string[tag.start() - 1] == "\n":
+        return marks.NOTHING  # In `<b>#1</b>`, the sign starts no list.
+    return shown
 
 
-def _superscript(tag: re.Match[str]) -> str:
-    """Flattened, 10<sup>19</sup> would read 1019."""
-    text = _TAG.sub(_tag, tag[1]).replace("&minus;", "−").strip()
-    if not text or _NOTE_MARK.fullmatch(text):
+def _without_switch(switch: re.Match[str]) -> str:
+    """`__NOTOC__` is a switch, but `__init__` and `__FILE__` are words."""
+    if to_simplified(switch[1]).lower() in _SWITCH_NAMES:
         return ""
-    if _RAISABLE.fullmatch(text):
-        return text.translate(_RAISED)
-    if _NOT_AN_EXPONENT.fullmatch(text) or marks.HOLE in text:
-        return text
-    return f"^{text}" if len(text) == 1 else f"^({text})"
-
-
-def _character(character: str, page: Page) -> str:
-    if character.isspace():
-        return " "
-    if not character or not character.isprintable():
-        return ""
-    return page.keep(character) if character in "*#:;=|!{}-" else character  # an entity is never markup
+    return switch[0]

@@ -1,6 +1,9 @@
-"""Stage 6: the compiled pass that makes one tidy line of each heading, list item and paragraph.
+"""The compiled pass that makes one tidy line of each heading, list item and paragraph.
 
-It removes what dropped notes and templates leave behind: empty brackets, doubled stops, spare spaces.
+It also removes what dropped notes and templates leave behind: empty brackets, doubled stops and spare spaces.
+
+Each line that comes out starts with two letters: its kind, and whether it cites a source. An item's markers and a space
+follow, and then the text. A heading keeps its equals signs.
 """
 
 import numpy as np
@@ -10,28 +13,36 @@ from zhcorpus.native.codepoints import Codes, to_codes, to_text
 from zhcorpus.native.kernels import inlined, kernel
 from zhcorpus.wikitext import marks
 
-Roles = NDArray[np.uint8]
+Roles = NDArray[np.uint16]
 
-# What each resulting line starts with. A GAP has no text after it, and a heading keeps its `=` signs.
 HEADING, ITEM, PARAGRAPH = "H", "I", "P"
+UNKNOWN = "U"  # The line has holes and no words. A line of the kind TABLE, GAP or PICTURE has no text at all.
+HAS_SOURCE, _NO_SOURCE = "s", "-"
 
-_HEADING, _ITEM, _PARAGRAPH = map(ord, (HEADING, ITEM, PARAGRAPH))
-_GAP, _IMAGE, _BREAK = map(ord, (marks.GAP, marks.IMAGE, marks.BREAK))
-_NEWLINE, _SPACE, _EQUALS, _OPEN = map(ord, "\n =(")
-_WIDE_OPEN, _WIDE_CLOSE = map(ord, "（）")
+_HEADING, _ITEM, _PARAGRAPH, _UNKNOWN = map(ord, (HEADING, ITEM, PARAGRAPH, UNKNOWN))
+_HAS_SOURCE, _HAS_NO_SOURCE = ord(HAS_SOURCE), ord(_NO_SOURCE)
+# These kinds of line are not written out. The first ends a paragraph, and the other two do not.
+_EMPTY, _ONLY_NOTES, _ONLY_PUNCTUATION = -1, -2, -3
 
-# Each character's roles, as bits. All that lies beyond the table is a word.
-_WORD, _BLANK, _MARKER, _TABLE, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER = (1 << bit for bit in range(8))
-_ROLES = np.array([chr(code).isalnum() for code in range(0x10000)], np.uint8)
+_TABLE, _GAP, _PICTURE, _NOTHING = map(ord, (marks.TABLE, marks.GAP, marks.PICTURE, marks.NOTHING))
+_BREAK, _SOURCE = ord(marks.BREAK), ord(marks.SOURCE)
+_NEWLINE, _SPACE, _EQUALS, _STAR, _OPEN, _WIDE_OPEN, _WIDE_CLOSE = map(ord, "\n =*(（）")
+_FIRST_HOLE, _END_OF_HOLES = marks.HOLES.start, marks.HOLES.stop
+_FIRST_WIDE = 0x2E80  # Chinese, Japanese and Korean start here.
+_ASCII = 128
+
+# A character's roles, as bits. All that lies beyond the table is a word.
+_WORD, _BLANK, _MARKER, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER, _STOP, _DASH = (1 << bit for bit in range(9))
+_ROLES = np.array([chr(code).isalnum() for code in range(0x10000)], np.uint16)
 for _characters, _role in (
-    (marks.VERBATIM + marks.HOLE + marks.CHANGE, _WORD),
-    (" \u3000" + marks.GAP + marks.IMAGE + marks.BREAK, _BLANK),
+    (" \u3000" + marks.DROPPED + marks.BREAK + marks.SOURCE, _BLANK),
     ("*#:;", _MARKER),
-    ("|!", _TABLE),
     ("，、；：", _PAUSE),
-    ("，、；。）", _ENDS_PAUSE),
-    ("，。；：、（）《》", _WIDE),  # these bring their own space
+    ("，、；。）", _ENDS_PAUSE),  # A pause before one of these is left over from something that was dropped.
+    ("，。；：、（）《》", _WIDE),  # These bring their own space.
     ("）)》”」", _CLOSER),
+    ("，。；：！？）”」,.:", _STOP),  # These may end a sentence that began on the line before.
+    ("-–—－", _DASH),
 ):
     _ROLES[to_codes(_characters)] |= _role
 _PAIRS: tuple[tuple[object, object], ...] = tuple(
@@ -44,96 +55,206 @@ def tidy_lines(text: str) -> list[str]:
 
 
 @inlined
-def _role_of(roles: Roles, c: int) -> int:
-    return roles[c] if c < len(roles) else np.uint8(_WORD)  # type: ignore[return-value]
-
-
-@kernel
-def _copy(text: Codes, roles: Roles, i: int, end: int, out: Codes, start: int, n: int, pending: int) -> int:
-    """Add `text[i:end]` to the line at `out[start:n]`. A space or break is `pending` until something follows it."""
-    for c in text[i:end]:
-        role = _role_of(roles, c)
-        if role <= _WORD and not pending:
-            out[n] = c
-            n += 1
-            continue
-        if role & _BLANK:
-            if pending != _BREAK and c not in (_GAP, _IMAGE):
-                pending = _BREAK if c == _BREAK else _SPACE
-            continue
-        last = out[n - 1]
-        if role & _ENDS_PAUSE and pending != _BREAK and _role_of(roles, last) & _PAUSE:
-            n -= 1
-            last = out[n - 1]
-        begins = n == start or pending == _BREAK
-        if role & (_PAUSE | _ENDS_PAUSE) and c != _WIDE_CLOSE and (begins or last == _WIDE_OPEN):
-            continue
-        if role & _CLOSER and (np.int64(last), np.int64(c)) in _PAIRS and not _is_call(roles, out, start, n, pending):
-            n -= 1 + (out[n - 2] == _SPACE)
-        else:
-            if n > start and (pending == _BREAK or (pending and not (role | _role_of(roles, last)) & _WIDE)):
-                out[n] = pending
-                n += 1
-            out[n] = c
-            n += 1
-        pending = 0
-    return n
+def _role_of(roles: Roles, character: int) -> int:
+    if character < len(roles):
+        return roles[character]  # type: ignore[no-any-return]
+    return np.uint16(_WORD)  # type: ignore[return-value]
 
 
 @inlined
-def _is_call(roles: Roles, out: Codes, start: int, n: int, pending: int) -> bool:
-    """The brackets of `f()` are meant to be empty."""
-    return bool(
-        out[n - 1] == _OPEN and not pending and n - 2 >= start and out[n - 2] < 128 and roles[out[n - 2]] & _WORD
-    )
-
-
-@inlined
-def _find(text: Codes, roles: Roles, i: int, end: int, wanted: int, present: bool) -> int:
-    while i < end and bool(_role_of(roles, text[i]) & wanted) != present:
+def _skip(text: Codes, roles: Roles, i: int, end: int, skipped: int) -> int:
+    """The index of the next character that has none of these roles."""
+    while i < end and _role_of(roles, text[i]) & skipped:
         i += 1
     return i
 
 
+@inlined
+def _holds(text: Codes, start: int, end: int, character: int) -> bool:
+    i = start
+    while i < end and text[i] != character:
+        i += 1
+    return i < end
+
+
+@inlined
+def _closes_empty_pair(roles: Roles, out: Codes, start: int, n: int, closer: int, pending: int) -> bool:
+    opener = out[n - 1]
+    if n == start or (np.int64(opener), np.int64(closer)) not in _PAIRS:
+        return False
+    follows_a_name = n - 2 >= start and out[n - 2] < _ASCII and roles[out[n - 2]] & _WORD
+    is_function_call = opener == _OPEN and follows_a_name and not pending  # The brackets of `f()` are meant.
+    return not is_function_call
+
+
 @kernel
-def _kind(text: Codes, roles: Roles, first: int, end: int) -> int:
-    last = end - 1
-    while _role_of(roles, text[last]) & _BLANK:
-        last -= 1
-    if text[first] == _EQUALS and text[last] == _EQUALS:
+def _append(text: Codes, roles: Roles, i: int, end: int, out: Codes, start: int, n: int, pending: int) -> int:
+    """Add `text[i:end]` to the line at `out[start:n]`, and return its new end.
+
+    A space or a break is `pending` until something follows it, so that no line ends with one.
+    """
+    for character in text[i:end]:
+        role = _role_of(roles, character)
+        if role <= _WORD and not pending:
+            out[n] = character
+            n += 1
+            continue
+        if role & _BLANK:
+            if character == _BREAK:
+                pending = _BREAK
+            elif character >= _SPACE and not pending:
+                pending = _SPACE
+            continue
+
+        if role & _ENDS_PAUSE and pending != _BREAK and n > start and _role_of(roles, out[n - 1]) & _PAUSE:
+            n -= 1
+        nothing_before = n == start or pending == _BREAK or out[n - 1] == _WIDE_OPEN
+        if role & (_PAUSE | _ENDS_PAUSE) and character != _WIDE_CLOSE and nothing_before:
+            continue
+        if role & _CLOSER and _closes_empty_pair(roles, out, start, n, character, pending):
+            n -= 1
+            if n > start and out[n - 1] == _SPACE:
+                n -= 1
+            pending = 0
+            continue
+
+        brings_space = (role | _role_of(roles, out[n - 1])) & _WIDE
+        if n > start and (pending == _BREAK or (pending == _SPACE and not brings_space)):
+            out[n] = pending
+            n += 1
+        out[n] = character
+        n += 1
+        pending = 0
+    return n
+
+
+@kernel
+def _what_was_dropped(text: Codes, start: int, end: int) -> int:
+    """The mark of the weightiest thing that was dropped in `text[start:end]`, or 0."""
+    for mark in (_TABLE, _GAP, _PICTURE, _NOTHING):
+        if _holds(text, start, end, mark):
+            return mark
+    return 0
+
+
+@kernel
+def _kind(text: Codes, roles: Roles, start: int, end: int) -> int:
+    """The kind of the source line `text[start:end]`."""
+    first = _skip(text, roles, start, end, _BLANK)
+    has_words = False
+    has_holes = False
+    for character in text[first:end]:
+        if _FIRST_HOLE <= character < _END_OF_HOLES:
+            has_holes = True
+        elif _role_of(roles, character) & _WORD:
+            has_words = True
+            break
+
+    # After a note or a tag, only a star still starts a list. A colon there is part of the sentence.
+    follows_a_note = first > start and text[first - 1] == _NOTHING
+    is_item = first < end and _role_of(roles, text[first]) & _MARKER and (text[first] == _STAR or not follows_a_note)
+    if first < end and text[first] == _EQUALS and text[_last_visible(text, roles, first, end)] == _EQUALS:
         return _HEADING
-    if _role_of(roles, text[first]) & _TABLE or _find(text, roles, first, end, _WORD, True) == end:
-        return _GAP
-    return _ITEM if _role_of(roles, text[first]) & _MARKER else _PARAGRAPH
+    if is_item and (has_words or has_holes):
+        return _ITEM
+    if has_words:
+        return _PARAGRAPH
+    if has_holes:
+        return _UNKNOWN
+
+    dropped = _what_was_dropped(text, start, end)
+    if dropped and dropped != _NOTHING:
+        return dropped
+    if first < end and not is_item and _role_of(roles, text[first]) & _STOP:
+        return _ONLY_PUNCTUATION
+    if dropped:
+        return _ONLY_NOTES
+    return _EMPTY
+
+
+@inlined
+def _last_visible(text: Codes, roles: Roles, start: int, end: int) -> int:
+    last = end - 1
+    while last > start and _role_of(roles, text[last]) & _BLANK:
+        last -= 1
+    return last
+
+
+@inlined
+def _joiner(text: Codes, roles: Roles, start: int, end: int, last: int, is_preformatted: bool) -> int:
+    """What stands between a paragraph, which so far ends in `last`, and its next source line."""
+    if is_preformatted or text[start - 2] == _BREAK:
+        return _BREAK
+    # The reader sees no break there. Only the words of an alphabet need a space.
+    first = text[_skip(text, roles, start, end, _BLANK)]
+    if max(last, first) < _FIRST_WIDE:
+        return _SPACE
+    return 0
+
+
+@inlined
+def _text_start(text: Codes, roles: Roles, start: int, end: int) -> int:
+    """Where a line's words start. In `[[File:…]] - 标志`, the dash goes with the icon before it."""
+    first = _skip(text, roles, start, end, _BLANK)
+    is_separator = first + 1 < end and _role_of(roles, text[first]) & _DASH and text[first + 1] == _SPACE
+    if is_separator and _what_was_dropped(text, start, first):
+        return first + 1
+    return first
+
+
+@inlined
+def _start_line(out: Codes, n: int, kind: int) -> int:
+    out[n] = _NEWLINE
+    out[n + 1] = kind
+    out[n + 2] = _HAS_NO_SOURCE
+    return n + 3
 
 
 @kernel
 def _tidy(text: Codes, roles: Roles) -> Codes:
-    out = np.empty(2 * len(text) + 4, np.uint32)
-    i = n = start = 0
-    previous = 0  # the kind of the source line before
-    while i < len(text):
-        end = i
+    out = np.empty(3 * len(text) + 8, np.uint32)
+    n = 0
+    head = 0  # The line being written has its two letters before this index.
+    previous = _EMPTY  # This is the kind of the source line before.
+    was_indented = False
+    start = 0
+    while start < len(text):
+        end = start
         while end < len(text) and text[end] != _NEWLINE:
             end += 1
-        first = _find(text, roles, i, end, _BLANK, False)
-        kind = _kind(text, roles, first, end) if first < end else _GAP if end > i and text[i] != _SPACE else 0
-        if kind == previous == _PARAGRAPH:
-            # A line end in the source is no break to the reader. Only the words of an alphabet need a space for it.
-            pending = _BREAK if text[i - 2] == _BREAK else _SPACE if max(out[n - 1], text[first]) < 0x2E80 else 0
-            n = _copy(text, roles, i, end, out, start, n, pending)
-        elif kind and not kind == previous == _GAP:
-            out[n], out[n + 1] = _NEWLINE, kind
-            n += 2
+        kind = _kind(text, roles, start, end)
+        is_indented = text[start] == _SPACE
+
+        if previous == _PARAGRAPH and kind in (_PARAGRAPH, _ONLY_PUNCTUATION):
+            pending = 0
+            if kind == _PARAGRAPH:
+                pending = _joiner(text, roles, start, end, out[n - 1], is_indented and was_indented)
+            n = _append(text, roles, start, end, out, head, n, pending)
+            kind = _PARAGRAPH
+        elif kind in (_TABLE, _GAP, _PICTURE):
+            if kind != previous:
+                n = _start_line(out, n, kind)
+        elif kind > 0:
+            n = head = _start_line(out, n, kind)
+            first = start
             if kind == _ITEM:
-                for c in text[first : _find(text, roles, first, end, _MARKER, False)]:
-                    out[n] = c
-                    n += 1
+                markers = _skip(text, roles, start, end, _BLANK)
+                first = _skip(text, roles, markers, end, _MARKER)
+                out[n : n + first - markers] = text[markers:first]
+                n += first - markers
                 out[n] = _SPACE
                 n += 1
-            start = n
-            if kind != _GAP:
-                first = _find(text, roles, first, end, _MARKER | _BLANK, False)
-                n = _copy(text, roles, first, end, out, start, n, 0)
-        previous, i = kind, end + 1
+            n = _append(text, roles, _text_start(text, roles, first, end), end, out, n, n, 0)
+
+        if kind in (_PARAGRAPH, _ITEM):
+            if _holds(text, start, end, _SOURCE):
+                out[head - 1] = _HAS_SOURCE
+            dropped = _what_was_dropped(text, _last_visible(text, roles, start, end), end)
+            if dropped in (_TABLE, _GAP):
+                n = _start_line(out, n, dropped)
+                kind = dropped
+        if kind != _ONLY_NOTES:
+            previous = kind
+        was_indented = is_indented
+        start = end + 1
     return out[:n]

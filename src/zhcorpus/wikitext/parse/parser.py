@@ -1,98 +1,119 @@
 """Expanded wikitext becomes a document. This is where the marks end."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import ConversionRules, Document, Gap, Item, Paragraph, Section, Text, Verbatim
-from zhcorpus.wikitext.losses import Losses
+from zhcorpus.wikitext.document import ConversionRules, Document, Formula, Gap, Item, Paragraph, Section, Text, Unknown
+from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse import lines
-from zhcorpus.wikitext.parse.html import decode_entities, strip_html
-from zhcorpus.wikitext.parse.variants import resolve_variants
+from zhcorpus.wikitext.parse.asides import drop_asides
+from zhcorpus.wikitext.parse.html import strip_html
+from zhcorpus.wikitext.parse.links import resolve_links
+from zhcorpus.wikitext.parse.tables import resolve_tables
+from zhcorpus.wikitext.parse.variants import plain_name, resolve_variants
 
-_INDEXED_MARK = re.compile(f"([{marks.VERBATIM}{marks.HOLE}{marks.CHANGE}].)", re.S)
-_NOT_PLAIN = re.compile(f"[{marks.ALL}&{{}}]")
-_CAPTION_REST = re.compile(rf"(?m)^{marks.IMAGE}.*{marks.STRAY} *$")
+_GAPS = {marks.TABLE: Gap.TABLE, marks.GAP: Gap.BOX, marks.PICTURE: Gap.PICTURE}
 _DEFINITION = re.compile(r" ?: ?(?=[^\0-~])| : ")
 _DISAMBIGUATION_TITLE = re.compile(r"[(（]消歧[义義][)）]$")
-_GAP = Gap()
 
 
-def parse(text: str, page: Page, variant: str) -> Document:
+def parse(text: str, page: Page, variant: str, namespaces: Mapping[str, int]) -> Document:
     """`variant` decides which side is taken where the page offers a choice of words."""
-    text = resolve_variants(strip_html(text, page), page, variant)
-    if marks.STRAY in text:
-        text = _CAPTION_REST.sub(marks.IMAGE, text).replace(marks.STRAY, "")
-    categories = [" ".join(_name(name, page).replace("_", " ").split()) for name in page.categories]
-    rules = ConversionRules(
-        groups=[_name(name, page) for name in page.groups],
-        own=[_name(rule, page) for rule in page.rules],
-        title=_name(page.title_rule if page.title_rule.strip() else page.title_in_text, page),
-    )
+    text = resolve_links(text, page, namespaces)
+    if "<" in text:
+        text = drop_asides(text, page)
+    text = resolve_tables(text, page)
+    text = strip_html(text, page)
+    text = resolve_variants(text, page, variant)
+    builder = _Builder(page)
+    for line in lines.tidy_lines(text):
+        builder.add(line)
     return Document(
         title=page.title,
-        sections=_sections(text, page),
-        categories=[name for name in categories if name],
+        sections=builder.sections,
+        categories=_categories(page),
         is_disambiguation=page.is_disambiguation or bool(_DISAMBIGUATION_TITLE.search(page.title)),
-        rules=rules,
-        losses=Losses(),
-        has_unknowns=bool(page.holes),
+        rules=_rules(page),
+        losses=page.losses,
+        has_unknowns=builder.has_unknowns,
     )
 
 
-def _sections(text: str, page: Page) -> list[Section]:
-    sections = [Section(0, [])]
-    blocks = sections[0].blocks
-    for line in lines.tidy_lines(text):
-        kind = line[0]
+def _categories(page: Page) -> list[str]:
+    names = []
+    for written in page.categories:
+        name = " ".join(plain_name(written, page).replace("_", " ").split())
+        if name:
+            names.append(name)
+    return names
+
+
+def _rules(page: Page) -> ConversionRules:
+    return ConversionRules(
+        groups=[plain_name(name, page) for name in page.rules.groups],
+        own=[plain_name(rule, page) for rule in page.rules.own],
+        title=plain_name(page.rules.title, page),
+    )
+
+
+class _Builder:
+    """Collects tidy lines into sections and blocks."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.sections = [Section(0, [])]
+        self._blocks = self.sections[0].blocks
+        self.has_unknowns = False
+
+    def add(self, line: str) -> None:
+        kind, words = line[0], line[2:]
         if kind == lines.PARAGRAPH:
-            blocks.append(Paragraph(_text(line[1:], page)))
+            self._blocks.append(Paragraph(self._text(words), line[1] == lines.HAS_SOURCE))
         elif kind == lines.ITEM:
-            markers, _, words = line[1:].partition(" ")
+            markers, _, words = words.partition(" ")
             if ";" in markers:
                 words = _DEFINITION.sub("：", words, count=1)
-            blocks.append(Item(_text(words, page), markers))
+            self._blocks.append(Item(self._text(words), markers, line[1] == lines.HAS_SOURCE))
         elif kind == lines.HEADING:
-            name = line[1:].replace(marks.BREAK, " ").strip("= ")
-            sections.append(Section(_level(line[1:]), _text(name, page)))
-            blocks = sections[-1].blocks
+            level, name = _level_and_name(words)
+            self.sections.append(Section(level, self._text(name)))
+            self._blocks = self.sections[-1].blocks
+        elif kind == lines.UNKNOWN:
+            self._add_unknown_box(words)
         else:
-            blocks.append(_GAP)
-    return sections
+            self._blocks.append(_GAPS[kind])
+
+    def _add_unknown_box(self, words: str) -> None:
+        """An unknown template that has a line to itself leaves no hole in a sentence. Most are boxes."""
+        for mark in marks.A_HOLE.findall(words):
+            unknown = self._page.release(mark)
+            if isinstance(unknown, Unknown):
+                self._page.losses.add(Reason.UNKNOWN_BOX, unknown.template, unknown.size)
+        self._blocks.append(Gap.BOX)
+
+    def _text(self, words: str) -> Text:
+        pieces = marks.A_NUMBERED.split(words.replace(marks.BREAK, "\n"))
+        if len(pieces) == 1:
+            return pieces
+        text: Text = []
+        for number, piece in enumerate(pieces):
+            if number % 2:
+                released = self._page.release(piece)
+                self.has_unknowns |= isinstance(released, Unknown)
+                if text and isinstance(released, Formula) and isinstance(text[-1], Formula):
+                    text.append(" ")  # Two dollar signs in a row would open a display formula.
+                text.append(released)
+            elif piece:
+                text.append(piece)
+        return text
 
 
 @lru_cache(maxsize=4096)
-def _level(heading: str) -> int:
+def _level_and_name(heading: str) -> tuple[int, str]:
     opening = len(heading) - len(heading.lstrip("="))
     closing = len(heading) - len(heading.rstrip("="))
-    return min(opening, closing, len(heading) // 2, 6)
-
-
-def _text(line: str, page: Page) -> Text:
-    if marks.BREAK in line:
-        line = line.replace(marks.BREAK, "\n")
-    if marks.VERBATIM not in line and marks.HOLE not in line and marks.CHANGE not in line:
-        return [line]
-    text: Text = []
-    for piece in _INDEXED_MARK.split(line):
-        kind = piece[:1]
-        if kind == marks.VERBATIM:
-            text.append(Verbatim(page.verbatim[marks.index_of(piece[1])]))
-        elif kind == marks.HOLE:
-            text.append(page.holes[marks.index_of(piece[1])])
-        elif kind == marks.CHANGE:
-            text.append(page.changes[marks.index_of(piece[1])])
-        elif piece:
-            text.append(piece)
-    return text
-
-
-def _name(text: str, page: Page) -> str:
-    """A rule or a name that is used outside the text. With a hole in it, it is of no use."""
-    if not _NOT_PLAIN.search(text):
-        return text
-    if marks.HOLE in text:
-        return ""
-    text = marks.ANY.sub("", decode_entities(page.restore(text)))
-    return text.replace("-{R|", "").replace("-{", "").replace("}-", "")
+    level = max(min(opening, closing, len(heading) // 2, 6), 1)
+    return level, heading.replace(marks.BREAK, " ").strip("= ")

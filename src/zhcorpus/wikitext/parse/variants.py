@@ -1,62 +1,95 @@
 """The `-{ }-` markup of a page. Each becomes the text that it shows, marked as finished."""
 
 import re
+from dataclasses import dataclass, field
 
 from zhcorpus.script.markup import RuleChange, read_markup
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.entities import decode_entities
 
 _MAX_NESTING = 10  # This is MediaWiki's limit.
 _FLAT_MARKUP = re.compile(r"-\{([^{}]*)\}-")
+_RULE_MARKUP = re.compile(r"-\{([HAT-])\|([^{}]*)\}-")
 _BRACKETS = re.compile(r"(-\{|\}-)")
 _MISSING_DASH = re.compile(r"(-\{(?:[A-Z]\|)?\s*zh[^{}\n]*)\}(?!-)")
-# Spaces, punctuation and the signs of lists and tables are never converted, and later steps must still see them.
-_LETTER = r"[^\0-\x20\u3000*#:;=|!()，。；：、！？（）《》\U00040000-\U000dffff]"
+# Spaces, punctuation and the signs of lists are never converted, and later steps must still see them.
+_LETTER = rf"[^\0-\x20\u3000*#:;=|!()，。；：、！？（）《》{marks.NUMBERED_CLASS}]"
 _WORDS = re.compile(f"{_LETTER}+(?: {_LETTER}+)*")
-# A letter or digit that is not the index of a mark.
-_WORD_START = re.compile(rf"[^\W_]|[{marks.VERBATIM}{marks.HOLE}]")
+_WORD_START = re.compile(r"[^\W_]")
+_NOT_PLAIN = re.compile(f"[{marks.CONTROLS}{marks.NUMBERED_CLASS}&{{}}]")
+
+
+def rules_in(dropped: str) -> str:
+    """The conversion rules in text that is being dropped, as markup that shows nothing. They hold all the same."""
+    if "-{" not in dropped:
+        return ""
+    return "".join(f"-{{{flag.replace('A', 'H')}|{rule}}}-" for flag, rule in _RULE_MARKUP.findall(dropped))
+
+
+def plain_name(text: str, page: Page) -> str:
+    """A rule or a name as plain text, for use outside the page's text. With a hole in it, it is of no use."""
+    if not _NOT_PLAIN.search(text):
+        return text
+    if marks.A_HOLE.search(text):
+        return ""
+    text = marks.ANY.sub("", decode_entities(page.restore(text)))
+    return text.replace("-{R|", "").replace("-{", "").replace("}-", "")
+
+
+@dataclass(slots=True)
+class _Reader:
+    page: Page
+    variant: str
+    waiting: dict[str, str | None] = field(default_factory=dict)  # These changes have no mark in the text yet.
+
+    def read(self, body: str) -> str:
+        """Note what the markup changes, and return what it shows."""
+        if body.startswith("R|"):  # Our own renderers write this often, so it has a short cut.
+            return body[2:]
+        markup = read_markup(body, self.variant)
+        change, title = markup.change, markup.title
+        if (change or title) and marks.ANY.search(body):
+            _, change, title = read_markup(plain_name(body, self.page), self.variant)
+        if change:
+            self.waiting.update(change.targets)
+        if title.strip():
+            self.page.rules.title = self.page.rules.title or title
+        return markup.shown
+
+    def with_changes(self, text: str) -> str:
+        """The mark goes before the next word, because a line that is otherwise empty must stay empty."""
+        word = _WORD_START.search(text)
+        if word is None:
+            return text
+        mark = self.page.hold(RuleChange(self.waiting))
+        self.waiting = {}
+        return text[: word.start()] + mark + text[word.start() :]
 
 
 def resolve_variants(text: str, page: Page, variant: str) -> str:
     if "{" not in text and "}" not in text:
         return text
+    reader = _Reader(page, variant)
     parts = _FLAT_MARKUP.split(text)
     outside = "".join(parts[::2])
     if "{" in outside or "}" in outside:
-        parts = _split_outermost(text, page, variant)
+        parts = _split_outermost(text, reader)
 
     pieces = [parts[0]]
     for body, following in zip(parts[1::2], parts[2::2], strict=True):
-        shown = _read(body, page, variant)
+        shown = reader.read(body)
         if shown:
             pieces.append(_WORDS.sub(lambda words: page.keep(words[0]), shown))
         elif pieces[-1][-1:].isalpha() and following[:1].isalpha():
             pieces.append(page.keep(""))  # Authors write 软-{}-体 so that it is not read as one word.
-        if page.new_targets:
-            # The mark goes before the next word, because an otherwise empty line must stay empty.
-            word = _WORD_START.search(following)
-            if word:
-                mark = marks.indexed(marks.CHANGE, len(page.changes))
-                page.changes.append(RuleChange(page.new_targets))
-                following = following[: word.start()] + mark + following[word.start() :]
-                page.new_targets = {}
+        if reader.waiting and following:
+            following = reader.with_changes(following)
         pieces.append(following)
     return "".join(pieces)
 
 
-def _read(body: str, page: Page, variant: str) -> str:
-    """Note on the page what the markup changes, and return what it shows."""
-    if body.startswith("R|"):  # Our own renderers write this often, so it has a short cut.
-        return body[2:]
-    markup = read_markup(body, variant)
-    if markup.change:
-        page.new_targets.update(markup.change.targets)
-    if markup.title.strip():
-        page.title_in_text = markup.title
-    return markup.shown
-
-
-def _split_outermost(text: str, page: Page, variant: str) -> list[str]:
+def _split_outermost(text: str, reader: _Reader) -> list[str]:
     """Text and the insides of `-{ }-` in turn, for a page on which markup is nested or left open."""
     tokens = _BRACKETS.split(_MISSING_DASH.sub(r"\1}-", text))
     paired = _paired(tokens)
@@ -70,7 +103,7 @@ def _split_outermost(text: str, page: Page, variant: str) -> list[str]:
         elif tokens[i] == "-{":
             levels.append([])
         elif len(levels) > 2:
-            inner = _read("".join(levels.pop()), page, variant)
+            inner = reader.read("".join(levels.pop()))
             levels[-1].append(inner)
         else:
             parts += map("".join, levels)

@@ -1,33 +1,56 @@
-"""Mending text in which a template's words are not known: the smallest piece that would be left broken goes."""
+"""Mending text in which a template's words are not known. The gentlest rule that leaves true text is used."""
 
 import re
-from dataclasses import dataclass, field
 
-from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.document import Document, Evidence, Text, Unknown, plain
-from zhcorpus.wikitext.losses import Losses
-from zhcorpus.wikitext.parse.lines import tidy_lines
+from zhcorpus.wikitext.document import Document, Evidence, Gap, Text, Unknown, first_unknown, merged, plain
+from zhcorpus.wikitext.losses import Losses, Reason
+from zhcorpus.wikitext.names import without_qualifier
+from zhcorpus.wikitext.prune import grammar
+from zhcorpus.wikitext.prune.clauses import ClauseDropper
 
-_WORDS = table("vocabulary")["grammar"]
-_LEADS_ON = tuple(_WORDS["leads_on"].split())
-_NEEDS_SUBJECT = tuple(_WORDS["needs_subject"].split())
-_DEPENDENT = re.compile(
-    f"(?:{'|'.join(_WORDS['opens_dependent'].split())}).*|[^是为為]*[0-9][年月日][时時底初末]?|.*[时時后後]"
-)
-_PUNCTUATION = re.compile(r"([（(《“「『）)》”」』，；。！？]|[,;] )")
-_CLOSERS = dict(zip("（(《“「『", ("）)", "）)", "》", "”", "」", "』"), strict=True))
-_SENTENCE_ENDS = ("。", "！", "？", "")
-_MAX_NESTING = 8
+_PARENT = re.compile("(?:[下所管][辖轄]|下[属屬]|境[内內])的(?=一)")
+_AFTER_AN_ITEM = tuple("、等，。；）")
+_LAST_JOINERS = ("和", "与", "與", "及", "以及")
+_BEFORE_AN_ITEM = ("", "：", "（")
+_SUMS_UP = re.compile("等?[0-9两兩二三四五六七八九十]")
 
 
 def mend_holes(document: Document) -> None:
     if not document.has_unknowns:
         return
-    mender = _Mender(document.losses, document.title.partition(" (")[0])
-    for text in document.texts():
-        if _first_unknown(text):
-            mended = "\x0e".join(plain(mender.mend(line)) for line in _lines(text))
-            text[:] = [tidy_lines("*" + mended)[0][3:].replace("\x0e", "\n")]
+    topic = without_qualifier(document.title)
+    broken = [text for text in document.texts() if first_unknown(text)]
+    for text in broken:
+        for part in text:
+            if isinstance(part, Unknown):
+                document.losses.add(Reason.UNKNOWN_TEMPLATE, part.template, 0)
+    _name_the_subject(document, topic)
+    for text in broken:
+        text[:] = _mended(text, document.losses, topic)
+
+
+def _name_the_subject(document: Document, topic: str) -> None:
+    """If an unknown template opens the lead, the title takes its place."""
+    text = next((block.text for block in document.sections[0].blocks if not isinstance(block, Gap)), [])
+    if not topic or not text:
+        return
+    at = 1 if text[0] == "《" else 0
+    rest = plain(text[at + 1 :]).removeprefix("》").lstrip()
+    goes_on = rest.startswith(("（", "(", "，")) or grammar.lacks_subject(rest)
+    if goes_on and isinstance(text[at], Unknown):
+        text[at] = topic
+
+
+def _mended(text: Text, losses: Losses, topic: str) -> Text:
+    mended: Text = []
+    for line in _lines(text):
+        line = merged(_without_tags(line))
+        line = merged(_without_list_items(_without_parents(line)))
+        if first_unknown(line):
+            line = merged(ClauseDropper(losses, topic).without_holes(line))
+        if plain(line):
+            mended += "\n", *line
+    return merged(mended[1:])
 
 
 def _lines(text: Text) -> list[Text]:
@@ -42,109 +65,55 @@ def _lines(text: Text) -> list[Text]:
     return lines
 
 
-def _first_unknown(text: Text) -> Unknown | None:
-    return next((part for part in text if isinstance(part, Unknown)), None)
-
-
-@dataclass
-class _Bracket:
-    opener: str
-    clauses: list[tuple[Text, str]] = field(default_factory=list)  # Each comes with the punctuation after it.
-    pieces: Text = field(default_factory=list)
-
-    def end_clause(self, punctuation: str) -> None:
-        self.clauses.append((self.pieces, punctuation))
-        self.pieces = []
-
-
-@dataclass
-class _Mender:
-    losses: Losses
-    subject: str
-
-    def mend(self, line: Text) -> Text:
-        line = [part for i, part in enumerate(line) if not isinstance(part, Unknown) or self._is_broken(line, i, part)]
-        line = _without_list_items(line)
-        if not _first_unknown(line):
-            return line
-        brackets = [_Bracket("")]
-        for part in line:
-            if not isinstance(part, str):
-                brackets[-1].pieces.append(part)
+def _without_tags(line: Text) -> Text:
+    kept = []
+    for at, part in enumerate(line):
+        if isinstance(part, Unknown):
+            before = plain(line[max(at - 6, 0) : at])[-12:].rstrip()
+            after = plain(line[at + 1 : at + 7])[:12].lstrip()
+            if _is_a_tag(part, before, after):
                 continue
-            for i, token in enumerate(_PUNCTUATION.split(part)):
-                inner = brackets[-1]
-                if i % 2 == 0:
-                    inner.pieces.append(token)
-                elif token in _CLOSERS and len(brackets) < _MAX_NESTING:
-                    brackets.append(_Bracket(token))
-                elif token in _CLOSERS.get(inner.opener, ""):
-                    brackets.pop()
-                    brackets[-1].pieces += self._close(inner, token)
-                elif token[0] in "，；。！？,;":
-                    inner.end_clause(token)
-                else:
-                    inner.pieces.append(token)
-        while len(brackets) > 1:
-            unclosed = brackets.pop()
-            brackets[-1].pieces += self._close(unclosed, "")
-        return self._whole_clauses(brackets[0])
-
-    def _is_broken(self, line: Text, at: int, hole: Unknown) -> bool:
-        """An unknown template may be a mere tag or icon. Its neighbours tell whether words are missing."""
-        self.losses.uses[hole.template] = self.losses.uses.get(hole.template, 0) + 1
-        before = plain(line[max(at - 6, 0) : at])[-12:].rstrip()
-        after = plain(line[at + 1 : at + 7])[:12].lstrip()
-        if hole.evidence is Evidence.SHOWS_WORDS or before.endswith(_LEADS_ON) or after.startswith(_NEEDS_SUBJECT):
-            return True
-        if before[-1:] in "。！？；":
-            return False
-        if after[:1] in "，。；！？：（）(),.;":
-            return hole.evidence is Evidence.HAS_ARGUMENTS and before[-1] not in "）》”」』)"
-        return True
-
-    def _close(self, bracket: _Bracket, closer: str) -> Text:
-        """An aside that is left empty goes. A title or quotation that is left empty breaks the clause around it."""
-        kept = self._whole_clauses(bracket)
-        hole = _first_unknown([part for clause, _ in bracket.clauses for part in clause])
-        if plain(kept) or not hole:
-            return [bracket.opener, *kept, closer]
-        if bracket.opener in "（(":
-            return []
-        return [hole]
-
-    def _whole_clauses(self, bracket: _Bracket) -> Text:
-        bracket.end_clause("")
-        kept: list[tuple[str, str]] = []
-        orphan = ""  # This is the subject of a dropped clause, which the rest of its sentence may need.
-        for text, punctuation in bracket.clauses:
-            hole, clause = _first_unknown(text), plain(text)
-            if not hole:
-                kept.append(((orphan if clause.startswith(_NEEDS_SUBJECT) else "") + clause, punctuation))
-                orphan = ""
-                continue
-            if clause.startswith(self.subject) and (not kept or kept[-1][1] in _SENTENCE_ENDS):
-                orphan = self.subject or orphan
-            lost = len(clause)
-            if punctuation in _SENTENCE_ENDS:
-                orphan = ""
-                while kept and kept[-1][1] == "，" and not bracket.opener and _DEPENDENT.fullmatch(kept[-1][0]):
-                    lost += len(kept.pop()[0])
-                if kept and kept[-1][1] not in _SENTENCE_ENDS:
-                    kept[-1] = kept[-1][0], punctuation
-            self.losses.characters[hole.template] = self.losses.characters.get(hole.template, 0) + lost
-        return ["".join(clause + punctuation for clause, punctuation in kept)]
+        kept.append(part)
+    return kept
 
 
-def _without_list_items(line: Text) -> Text:
-    """An unknown item of a list such as 甲、乙、丙 goes alone."""
+def _is_a_tag(hole: Unknown, before: str, after: str) -> bool:
+    """An unknown template may be a mere tag or icon. Its neighbours tell whether words are missing."""
+    if hole.evidence in (Evidence.SHOWS_WORDS, Evidence.WIKI_ERROR):
+        return False
+    if grammar.leads_on(before) or grammar.needs_words_before(after):
+        return False
+    if not before or before[-1] in "。！？；.!?":  # A note stands after a full stop, but no comma can follow it there.
+        return not after.startswith(("，", "、", "（", "：", ","))
+    if after[:1] in "，。；！？：（）(),.;":
+        return hole.evidence is Evidence.PERHAPS_A_TAG or before[-1] in "）》”」』)"
+    return False
+
+
+def _without_parents(line: Text) -> Text:
+    """Without the unknown place, 是某地下辖的一个乡 is still true as 是一个乡."""
     line = ["", *line, ""]
     for at in range(1, len(line) - 1):
         before, after = line[at - 1], line[at + 1]
-        if not isinstance(line[at], Unknown) or not isinstance(after, str):
+        if isinstance(line[at], Unknown) and isinstance(before, str) and isinstance(after, str):
+            parent = _PARENT.match(after)
+            if parent and before.endswith(("是", "为", "為")):
+                line[at : at + 2] = "", after[parent.end() :]
+    return line
+
+
+def _without_list_items(line: Text) -> Text:
+    """An unknown item of a list such as 甲、乙、丙 goes alone, unless the sentence counts the items."""
+    line = ["", *line, ""]
+    for at in range(1, len(line) - 1):
+        before, after = line[at - 1], line[at + 1]
+        if not isinstance(line[at], Unknown) or not isinstance(before, str) or not isinstance(after, str):
             continue
-        if isinstance(before, str) and before.endswith("、") and after[:1] in "、和与與及等，。；）":
+        if _SUMS_UP.match(after):
+            continue
+        ends_the_line = at == len(line) - 2
+        if before.endswith("、") and (ends_the_line or after.startswith(_AFTER_AN_ITEM + _LAST_JOINERS)):
             line[at - 1 : at + 1] = before[:-1], ""
-        elif after.startswith("、"):
+        elif after.startswith("、") and (before[-1:] in _BEFORE_AN_ITEM or grammar.leads_on(before)):
             line[at : at + 2] = "", after[1:]
     return line

@@ -1,46 +1,106 @@
-"""Whole sections that go: those of sources and pointers, and those with nothing left in them."""
+"""Whole sections that go: those that hold sources or links, and those with nothing left in them.
+
+A heading only raises the suspicion. What the section holds decides.
+"""
 
 import re
+from enum import Enum
 from functools import lru_cache
 
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.document import Document, Gap, Paragraph, Section, plain
+from zhcorpus.wikitext.document import Block, Document, Gap, Paragraph, Prose, Section, plain
+from zhcorpus.wikitext.losses import Losses, Reason
 
-_VOCABULARY = table("vocabulary")
-_TRAILING_NAME = "|".join(_VOCABULARY["trailing_sections"].split())
-_TRAILING = re.compile(f"(?:{_TRAILING_NAME})(?:[与及和、/／&暨·]?(?:{_TRAILING_NAME}))*")
-_DOUBTFUL = _VOCABULARY["doubtful_sections"].split()
+_SECTIONS = table("vocabulary")["sections"]
+_CITATION = re.compile("|".join(_SECTIONS["signs_of_a_citation"].split()))
+_SENTENCE = re.compile(r"[\u3400-\u9fff]{2}[^。！？]{0,200}[。！？]")
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_SHORTEST_PROSE = 8  # Under a heading of sources, a paragraph with fewer Han characters is a name or a title.
+_LONGEST_CITATION = 150
 
 
-def drop_reference_sections(document: Document) -> None:
-    kept = []
-    dropped_level = 0  # Inside a section that goes, this is its level.
-    for section in document.sections:
-        if 0 < dropped_level < section.level:
-            continue
-        dropped_level = 0
-        if section.level and _is_reference_section(section):
-            dropped_level = section.level
-            section = Section(section.level, [])
-        kept.append(section)
-    document.sections = kept
+class Suspicion(Enum):
+    """How surely a heading announces sources or links. `vocabulary.toml` lists the headings under these values."""
+
+    SURE = "sure"  # Only paragraphs of prose stay.
+    LIKELY = "likely"  # If the section holds a sentence, all but its citations stay.
+    DOUBTFUL = "doubtful"  # The section stays, unless most of it is citations.
+
+
+_NAMES = {suspicion: "|".join(_SECTIONS[suspicion.value].split()) for suspicion in Suspicion}
+_ANY_NAME = "|".join(_NAMES.values())
+_SEVERAL_NAMES = re.compile(f"(?:{_ANY_NAME})(?:[与及和、/／&暨·・，,]?(?:{_ANY_NAME})){{1,3}}")
 
 
 @lru_cache(maxsize=4096)
-def _reference_name(heading: str) -> str | None:
+def _suspicion(heading: str) -> Suspicion | None:
     name = to_simplified(heading).replace(" ", "").rstrip("：:").lower()
-    if len(name) < 20 and _TRAILING.fullmatch(name):
-        return name
+    for suspicion in reversed(Suspicion):
+        if re.fullmatch(_NAMES[suspicion], name):
+            return suspicion
+    if _SEVERAL_NAMES.fullmatch(name):  # An example is 注释与参考文献.
+        return Suspicion.SURE if re.search(_NAMES[Suspicion.SURE], name) else Suspicion.LIKELY
     return None
 
 
-def _is_reference_section(section: Section) -> bool:
-    name = _reference_name(plain(section.heading)[:50])
-    may_be_about_code = name == "注释" and section.level > 2
-    if name not in _DOUBTFUL and not may_be_about_code:
-        return name is not None
-    return not any(isinstance(block, Paragraph) and plain(block.text).endswith("。") for block in section.blocks[:19])
+def drop_reference_sections(document: Document) -> None:
+    sections = document.sections
+    kept = sections[:1]
+    start = 1
+    while start < len(sections):
+        suspicion = _suspicion(plain(sections[start].heading)[:24])
+        end = start + 1
+        if suspicion:
+            while end < len(sections) and sections[end].level > sections[start].level:
+                end += 1
+            kept += _without_sources(sections[start:end], suspicion, document.losses)
+        else:
+            kept.append(sections[start])
+        start = end
+    document.sections = kept
+
+
+def _without_sources(family: list[Section], suspicion: Suspicion, losses: Losses) -> list[Section]:
+    """What stays of a section and its subsections."""
+    blocks = [block for section in family for block in section.blocks if isinstance(block, Prose)]
+    if suspicion is Suspicion.SURE:
+        staying = [block for block in blocks if _is_prose_paragraph(block)]
+    else:
+        staying = [block for block in blocks if not _is_citation(block)]
+        if suspicion is Suspicion.DOUBTFUL and 2 * _size(staying) >= _size(blocks):
+            return family
+        if not any(_SENTENCE.search(plain(block.text)) for block in staying):
+            staying = []
+
+    lost = _size(blocks) - _size(staying)
+    if lost or not staying:
+        losses.add(Reason.SECTION, plain(family[0].heading), lost)
+    if not staying:
+        return []
+    staying_ids = set(map(id, staying))
+    for section in family:
+        section.blocks = [block for block in section.blocks if id(block) in staying_ids]
+    return family
+
+
+def _size(blocks: list[Prose]) -> int:
+    return sum(len(plain(block.text)) for block in blocks)
+
+
+def _is_citation(block: Prose) -> bool:
+    words = plain(block.text)
+    is_long_paragraph = isinstance(block, Paragraph) and len(words) > _LONGEST_CITATION and words.count("。") > 1
+    if is_long_paragraph:
+        return False
+    return block.has_source or bool(_CITATION.search(to_simplified(words[: 2 * _LONGEST_CITATION])))
+
+
+def _is_prose_paragraph(block: Block) -> bool:
+    if not isinstance(block, Paragraph):
+        return False
+    words = plain(block.text)
+    return bool(_SENTENCE.search(words)) and len(_HAN.findall(words)) >= _SHORTEST_PROSE and not _is_citation(block)
 
 
 def drop_empty_sections(document: Document) -> None:
@@ -52,4 +112,7 @@ def drop_empty_sections(document: Document) -> None:
         if section.blocks or section.level < needed_below or section.level == 0:
             kept.append(section)
             needed_below = section.level
+        else:
+            heading = plain(section.heading)
+            document.losses.add(Reason.EMPTY_SECTION, heading, len(heading))
     document.sections = kept[::-1]

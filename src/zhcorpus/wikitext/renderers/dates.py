@@ -1,41 +1,67 @@
 """Templates for dates, lifespans and ages. An age is reckoned to the day of the revision."""
 
-import datetime
 import re
 
-from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.renderers.patterns import joined
 
-_DATE = re.compile(r"([0-9]{4})[-/年.]\s*([0-9]{1,2})(?:[-/月.]\s*([0-9]{1,2}))?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-Parts = list[int]  # a year, perhaps a month, perhaps a day
+_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+_FORMS = [
+    re.compile(form, re.I)
+    for form in (
+        r"(?P<year>[0-9]{3,4})(?:[-/年.] ?(?P<month>[0-9]{1,2})(?:[-/月.] ?(?P<day>[0-9]{1,2}))?)?[年月日]?",
+        r"(?P<year>[0-9]{4})(?P<month>[0-9]{2})(?P<day>[0-9]{2})",
+        rf"(?:(?P<day>[0-9]{{1,2}}) )?{_MONTH},? (?P<year>[0-9]{{3,4}})",
+        rf"{_MONTH} (?P<day>[0-9]{{1,2}}),? (?P<year>[0-9]{{3,4}})",
+    )
+]
+_NUMBER = re.compile(r"(-?[0-9]{1,6})[年月日]?")
+_MAX_RELEASES = 8
+
+Parts = list[int]  # It holds a year, perhaps a month, and perhaps a day.
 
 
-def parse_date(text: str) -> datetime.date | None:
-    found = _DATE.match(text)
-    try:
-        return datetime.date(int(found[1]), int(found[2]), int(found[3] or 1)) if found else None
-    except ValueError:
-        return None
+def date_parts(text: str) -> Parts:
+    """Read a date such as 2020-03-04, 2020年3月 or 4 March 2020. For any other text, the list is empty."""
+    for form in _FORMS:
+        found = form.fullmatch(text.strip())
+        if found:
+            fields = found.groupdict()
+            if "name" in fields:
+                fields["month"] = _MONTHS.index(fields["name"].lower()) + 1
+            numbers = [int(fields[name] or 0) for name in ("year", "month", "day")]
+            return numbers[: [*numbers, 0].index(0)]
+    return []
+
+
+def _is_whole_date(text: str) -> bool:
+    return len(date_parts(text)) > 1
 
 
 def _parts(call: Call, first: int, count: int = 3) -> Parts:
+    """The date that starts at the numbered argument `first`."""
+    if _is_whole_date(call.get(str(first))):
+        return date_parts(call.get(str(first)))
     parts: Parts = []
     for position in range(first, first + count):
         value = call.get(str(position))
-        if not parts and (whole := _DATE.match(value)):
-            return [int(part) for part in whole.groups() if part]
         if len(parts) == 1 and value[:3].lower() in _MONTHS:
             value = str(_MONTHS.index(value[:3].lower()) + 1)
-        number = re.fullmatch(r"(-?[0-9]{1,6})[年月日]?", value)
+        number = _NUMBER.fullmatch(value)
         if not number or not int(number[1]):
             break
         parts.append(int(number[1]))
     return parts
 
 
-def _named(call: Call) -> Parts:
-    values = (call.get(key) for key in ("year", "month", "day"))
-    return [int(value) for value in values if re.fullmatch("[0-9]{1,6}", value)]
+def _first_date(call: Call) -> Parts:
+    named = "-".join(call.get(*keys) for keys in (("year", "y"), ("month", "m"), ("day", "d")))
+    return _parts(call, 1) or date_parts(named.rstrip("-"))
+
+
+def _second_date(call: Call) -> Parts:
+    return _parts(call, 2 if _is_whole_date(call.get("1")) else 4)
 
 
 def _written(parts: Parts) -> str:
@@ -48,32 +74,38 @@ def _today(call: Call) -> Parts:
 
 
 def _years(start: Parts, end: Parts) -> str:
-    """Whole years between two dates: two figures where it depends on a day that is not given."""
+    """Whole years between two dates. There are two figures where it depends on a day that is not given."""
     if not start or not end:
         return ""
     known = min(len(start), len(end))
     years = end[0] - start[0] - (end[1:known] < start[1:known])
+    if start[0] < 0 < end[0]:  # There is no year 0.
+        years -= 1
     if years < 0:
         return ""
-    return f"{years - 1}－{years}" if years and known < 3 and end[1:known] == start[1:known] else str(years)
+    if years and known < 3 and end[1:known] == start[1:known]:
+        return f"{years - 1}－{years}"
+    return str(years)
 
 
-def _with_age(call: Call, shown: Parts, age: str) -> str:
-    return (_written(shown) or call.get("1") or call.hole()) + (f"（{age}岁）" if age else "")
+def _shown(call: Call, date: Parts) -> str:
+    return _written(date) or call.get("1") or call.hole()
 
 
-def _date(call: Call) -> str:
-    return _written(_parts(call, 1) or _named(call)) or call.get("1") or _written(_today(call)) or call.hole()
+def _with_age(call: Call, date: Parts, age: str) -> str:
+    if age:
+        return f"{_shown(call, date)}（{age}岁）"
+    return _shown(call, date)
 
 
 def _birth_and_age(call: Call) -> str:
-    born = _parts(call, 1) or _named(call)
-    return _with_age(call, born, _years(born, _today(call)))
+    born = _first_date(call)
+    return _with_age(call, born, _years(born, date_parts(call.get("death-year")) or _today(call)))
 
 
 def _death_and_age(call: Call) -> str:
-    died = _parts(call, 1)
-    return _with_age(call, died, _years(_parts(call, 2 if _DATE.match(call.get("1")) else 4), died))
+    died = _first_date(call)
+    return _with_age(call, died, _years(_second_date(call), died))
 
 
 def _death_year_and_age(call: Call) -> str:
@@ -82,29 +114,44 @@ def _death_year_and_age(call: Call) -> str:
 
 
 def _age(call: Call) -> str:
-    until = _parts(call, 2 if _DATE.match(call.get("1")) else 4)
-    return _years(_parts(call, 1) or _named(call), until or _today(call)) or call.hole()
+    return _years(_first_date(call), _second_date(call) or _today(call)) or call.hole()
 
 
 def _lifespan(call: Call) -> str:
-    born = call.get("1", "b1") + call.get("2", "b2")
-    died = call.get("3", "d1") + call.get("4", "d2")
-    return f"{born or '？'}—{died}" if born or died else ""
+    born = call.get("1") + call.get("2")
+    died = call.get("3") + call.get("4")
+    if not born and not died:
+        return ""
+    return f"{born}－{died}"
 
 
 def _as_of(call: Call) -> str:
-    when = _written(_parts(call, 1)) or call.get("1") or call.hole()
+    when = _shown(call, _first_date(call))
+    if call.get("since"):
+        return call.get("alt") or f"自{when}起"
     if call.get("bare"):
         return call.get("alt") or when
-    return call.get("alt") or ("自" + when + "起" if call.get("since") else "截至" + when)
+    return call.get("alt") or f"截至{when}"
+
+
+def _releases(call: Call) -> str:
+    """Each release takes four arguments: a year, a month, a day and a place."""
+    releases = []
+    for first in range(1, 4 * _MAX_RELEASES, 4):
+        date, place = _written(_parts(call, first)), call.get(str(first + 3))
+        if date:
+            releases.append(f"{date}（{place}）" if place else date)
+    return joined("、", *releases) or call.hole()
 
 
 RENDERERS: dict[str, Renderer] = {
-    "date": _date,
+    "date": lambda call: _shown(call, _first_date(call)),
     "birth_and_age": _birth_and_age,
     "death_and_age": _death_and_age,
     "death_year_and_age": _death_year_and_age,
     "age": _age,
     "lifespan": _lifespan,
     "as_of": _as_of,
+    "releases": _releases,
+    "year": lambda call: call.get("1").removesuffix("年") + "年",
 }

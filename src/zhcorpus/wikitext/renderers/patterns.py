@@ -1,12 +1,17 @@
-"""The small language in which `tables/templates.toml` says what a template shows. Its head explains the syntax."""
+"""The small language in which `data/templates.toml` says what a template shows. Its head explains the syntax."""
 
 import re
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.call import Call, Renderer
+from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.marks import shield
 
 _PARTS = re.compile(r"(⟨[^⟩]*⟩|«[^»]*»|\{[^{}]+\})")
+
+
+def joined(separator: str, *parts: str) -> str:
+    """Join the parts that are not empty."""
+    return separator.join(filter(None, parts))
 
 
 def compile_pattern(pattern: str, optional: bool = False) -> Renderer:
@@ -34,6 +39,6 @@ def _compile_part(part: str) -> Renderer:
         return lambda call: shield(foreign(call))
     if inside[0] == "*":
         separator = inside[1:].replace("¶", marks.BREAK)
-        return lambda call: separator.join(filter(None, call.positional()))
+        return lambda call: joined(separator, *call.positional())
     keys = inside.split("|")
     return lambda call: call.get(*keys)

@@ -2,8 +2,8 @@
 
 import re
 
+from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows
-from zhcorpus.wikitext.expand.call import Call, Renderer
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?")
 _CODE = re.compile(r"([A-Z]{2,5})(?:-[0-9]{4})?")  # `ROC-1912` shows an older flag with the same name
@@ -14,21 +14,29 @@ def is_country_code(name: str) -> bool:
     return code is not None and code[1] in rows("countries")
 
 
-def _country(name: str) -> str:
-    """The Chinese name for a code or an English name. Anything else is taken for a name already."""
-    return rows("countries").get(name.partition("-")[0] if _CODE.fullmatch(name) else name, [name])[0]
+def _country(call: Call, name: str) -> str:
+    """The Chinese name for a code or an English name. The wiki never shows an English name that we do not know."""
+    code = _CODE.fullmatch(name)
+    row = rows("countries").get(code[1] if code else name)
+    if row:
+        return row[0]
+    if name.isascii():
+        return call.hole()
+    return name
 
 
 def country_by_name(call: Call) -> str:
-    return call.get("name") or _country(call.name)
+    return call.get("name") or _country(call, call.name)
 
 
-def _country_by_argument(call: Call) -> str:
-    return call.get("name") or _country(call.get("1"))
+def _country_in(key: str) -> Renderer:
+    return lambda call: call.get("name") or _country(call, call.get(key))
 
 
 def _athlete(call: Call) -> str:
-    return call.get("1") + (f"（{_country(call.get('2'))}）" if call.get("2") else "")
+    if not call.get("2"):
+        return call.get("1")
+    return f"{call.get('1')}（{_country(call, call.get('2'))}）"
 
 
 def _coordinates(call: Call) -> str:
@@ -46,4 +54,9 @@ def _coordinates(call: Call) -> str:
     return " ".join(angles) if len(angles) == 2 else call.hole()
 
 
-RENDERERS: dict[str, Renderer] = {"country": _country_by_argument, "athlete": _athlete, "coordinates": _coordinates}
+RENDERERS: dict[str, Renderer] = {
+    "country": _country_in("1"),
+    "youth_team": _country_in("2"),  # The first argument is the age limit.
+    "athlete": _athlete,
+    "coordinates": _coordinates,
+}

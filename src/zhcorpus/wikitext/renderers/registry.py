@@ -1,97 +1,122 @@
-"""The templates that we know by name, and the renderer of each."""
+"""The templates that we know by name, and the renderer of each. `data/templates.toml` lists them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fnmatch import translate
 from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.call import Call, Dropped, Renderer, silent
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.expand.call import Call, Renderer
-from zhcorpus.wikitext.renderers import dates, languages, places, science, units
+from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.renderers import citations, dates, divisions, languages, lists, places, science, titles, units
 from zhcorpus.wikitext.renderers.patterns import compile_pattern
 
-_PREFIX = re.compile(r"(?i)^\s*(?:(?:(?:safe)?subst|msg|template|t|模板|[样樣]板)\s*:\s*)+")
-_LIST_ITEM = re.compile(r"\s*\n[*#]+\s*")
+
+class Entry(NamedTuple):
+    name: str
+    renderer: Renderer
+    is_checked: bool = False  # It was compared with the template's source on Chinese Wikipedia.
+    is_guess: bool = False  # Only a pattern of names speaks for it.
+
+    @property
+    def has_side_effect(self) -> bool:
+        return self.renderer in (disambiguation, _conversion_rules)
 
 
-def page_name(name: str) -> str:
-    """A template's name as the wiki spells it: no namespace, single spaces, a capital first."""
-    name = " ".join(_PREFIX.sub("", name).replace("_", " ").split())
-    return name[:1].upper() + name[1:]
-
-
-def silent(_: Call) -> str:
-    return ""
-
-
-def block(_: Call) -> str:
-    return marks.GAP
-
-
-def _disambiguation(call: Call) -> str:
+def disambiguation(call: Call) -> str:
     call.page.is_disambiguation = True
     return marks.GAP
 
 
 def _conversion_rules(call: Call) -> str:
-    for key in call.raw:
+    """NoteTA applies its rules in the order of their numbers, whatever their order on the page."""
+    rules = call.page.rules
+    for key in sorted(call.names(), key=lambda key: (len(key), key)):
         if key.isdigit():
-            call.page.rules.append(call.get(key))
+            rules.own.append(call.get(key))
         elif key[:1] == "G" and key[1:].isdigit() and call.get(key):
-            call.page.groups.append(call.get(key))
-    call.page.title_rule = call.get("T") or call.page.title_rule
+            rules.groups.append(call.get(key))
+    rules.title = call.get("T") or rules.title
     return ""
 
 
-def _flat_list(call: Call) -> str:
-    return _LIST_ITEM.sub("、", "\n" + call.get("1")).strip("、\n")
-
-
-_CODED: dict[str, Renderer] = {
+RENDERERS: dict[str, Renderer] = {
     "silent": silent,
-    "block": block,
     "unknowable": Call.hole,
-    "disambiguation": _disambiguation,
+    "disambiguation": disambiguation,
     "conversion_rules": _conversion_rules,
-    "flat_list": _flat_list,
+    **citations.RENDERERS,
     **dates.RENDERERS,
+    **divisions.RENDERERS,
     **languages.RENDERERS,
+    **lists.RENDERERS,
     **places.RENDERERS,
     **science.RENDERERS,
+    **titles.RENDERERS,
     **units.RENDERERS,
 }
 
 
-def _entries() -> Iterator[tuple[str, Renderer]]:
-    templates = table("templates")
-    for names, pattern in templates["shows"].items():
+def names_in(listed: str) -> list[str]:
+    return [name.strip() for name in re.split("[,\n]", listed) if name.strip()]
+
+
+def _entries(tables: Mapping[str, Any], renderers: Mapping[str, Renderer]) -> Iterator[tuple[str, Renderer]]:
+    for names, pattern in tables["shows"].items():
         yield names, compile_pattern(pattern)
-    for renderer, names in templates["renderers"].items():
-        yield names, _CODED[renderer]
+    for renderer, names in tables["renderers"].items():
+        yield names, renderers[renderer]
+    for reason, names in tables["drops"].items():
+        yield names, Dropped(Reason(reason))
+
+
+class Registry:
+    """The names in one of our tables, in lower case. A whole name wins over a family such as `infobox*`."""
+
+    def __init__(self, tables: Mapping[str, Any], renderers: Mapping[str, Renderer]) -> None:
+        self.exact: dict[str, Renderer] = {}
+        self._families: list[tuple[re.Pattern[str], Renderer]] = []
+        for listed, renderer in _entries(tables, renderers):
+            names = names_in(listed)
+            self.exact.update(dict.fromkeys(names, renderer))
+            wildcards = [translate(name) for name in names if "*" in name]
+            if wildcards:
+                self._families.append((re.compile("|".join(wildcards)), renderer))
+
+    def by_family(self, name: str) -> Renderer | None:
+        for family, renderer in self._families:
+            if family.match(name):
+                return renderer
+        return None
 
 
 @cache
-def _registry() -> tuple[dict[str, Renderer], list[tuple[re.Pattern[str], Renderer]]]:
-    exact, families = {}, []
-    for listed, renderer in _entries():
-        names = [name.strip() for name in re.split("[,\n]", listed) if name.strip()]
-        exact.update(dict.fromkeys(names, renderer))
-        if wildcards := [translate(name) for name in names if "*" in name or "?" in name]:
-            families.append((re.compile("|".join(wildcards)), renderer))
-    return exact, families
+def _templates() -> Registry:
+    return Registry(table("templates"), RENDERERS)
+
+
+@cache
+def _checked() -> frozenset[str]:
+    return frozenset(names_in(table("templates")["checked"]))
 
 
 @lru_cache(maxsize=1 << 16)
-def known_renderer(name: str) -> Renderer | None:
-    """`name` is a `page_name`. Apart from country codes, its case and script do not matter."""
+def find_entry(name: str) -> Entry | None:
+    """`name` is spelt as on the wiki. Only a country's code and a checked name must have the right case."""
     if places.is_country_code(name):
-        return places.country_by_name
-    exact, families = _registry()
-    key = to_simplified(name).lower()
-    if key in exact:
-        return exact[key]
+        return Entry(name, places.country_by_name, is_guess=True)
+    simplified = to_simplified(name)
+    key = simplified.lower()
+    renderer = _templates().exact.get(key)
+    if renderer:
+        may_be_an_abbreviation = renderer is disambiguation and name.isupper()  # DAB is a party, and Dab is not.
+        return Entry(name, renderer, is_checked=simplified in _checked(), is_guess=may_be_an_abbreviation)
     if languages.is_language_tag(key):
-        return silent
-    return next((renderer for family, renderer in families if family.match(key)), None)
+        return Entry(name, Dropped(Reason.TAG), is_guess=True)
+    renderer = _templates().by_family(key)
+    if renderer:
+        return Entry(name, renderer, is_checked=simplified in _checked(), is_guess=True)
+    return None

@@ -5,7 +5,7 @@ from zhcorpus.wikitext.document import Document, Gap, Paragraph, plain
 
 def write_text(document: Document) -> str:
     """Headings and paragraphs stand a blank line apart. A list follows its paragraph directly, an item a line."""
-    pieces = []
+    pieces: list[str] = []
     for section in document.sections:
         heading = plain(section.heading)
         if heading:

@@ -4,15 +4,14 @@ import re
 
 from zhcorpus.script.rules import parse_rule
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.brackets import split_calls
-from zhcorpus.wikitext.expand.call import Call
-from zhcorpus.wikitext.expand.tags import strip_extensions
+from zhcorpus.wikitext.expand.nodes import Node, parts_of
+from zhcorpus.wikitext.expand.tags import strip_tags
+from zhcorpus.wikitext.names import template_name
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.renderers.registry import page_name
 
 _GROUP = re.compile(r"(?:(?:Module|Template|模[块塊组組板]|[样樣]板)\s*:\s*)?CGroup/(.+)", re.I)
 _NOT_GROUPS = re.compile(r"(?:.*/)?(?:core|doc|list|preload|sandbox|editintro)", re.I)
-# No possessive groups, here or elsewhere: Python 3.11.2, which is Debian 12's, misreads them.
+# No pattern, here or elsewhere, has a possessive group, because Python 3.11.2 (Debian 12's) misreads them.
 _LUA_TOKEN = re.compile(
     r"""--(?:\[(=*)\[.*?(?:\]\1\]|\Z)|[^\n]*)
     | \[(=*)\[(?P<long>.*?)(?:\]\2\]|\Z)
@@ -27,14 +26,19 @@ _ITEMS = {"citem": "1", "ci": "1", "citemhidden": "1", "cnotea": "1", "citemlan"
 
 def group_name(title: str) -> str | None:
     found = _GROUP.fullmatch(title.replace("_", " ").strip())
-    return found[1].strip() if found and not _NOT_GROUPS.fullmatch(found[1]) else None
+    if found is None or _NOT_GROUPS.fullmatch(found[1]):
+        return None
+    return found[1].strip()
 
 
 def parse_group(source: str, is_module: bool, redirect: str | None = None) -> tuple[list[str], list[str]]:
     """A group page's rules, and the names of the groups that it takes in or stands for."""
     if redirect:
-        return [], [name] if (name := group_name(redirect)) else []
-    return _parse_module(source) if is_module else _parse_template(source)
+        target = group_name(redirect)
+        return [], [target] if target else []
+    if is_module:
+        return _parse_module(source)
+    return _parse_template(source)
 
 
 def _lua_strings(source: str) -> list[tuple[str, str]]:
@@ -57,20 +61,25 @@ def _lua_strings(source: str) -> list[tuple[str, str]]:
 def _parse_module(source: str) -> tuple[list[str], list[str]]:
     """Whatever the spelling of an item, its rule is the string that reads as one."""
     strings = _lua_strings(source)
-    rules = [text for key, text in strings if key not in _NOT_RULES and parse_rule(text)]
-    includes = [name for key, text in strings if key not in _NOT_RULES and (name := group_name(text))]
-    return rules, includes if rules or includes else [text for key, text in strings if key == "name"]
+    candidates = [text for key, text in strings if key not in _NOT_RULES]
+    rules = [text for text in candidates if parse_rule(text)]
+    includes = [name for name in map(group_name, candidates) if name]
+    if not rules and not includes:  # A module that holds only a name stands for the group of that name.
+        includes = [text for key, text in strings if key == "name"]
+    return rules, includes
 
 
 def _parse_template(source: str) -> tuple[list[str], list[str]]:
     page = Page()
     rules, includes = [], []
-    for item in split_calls(strip_extensions(re.sub("</?includeonly>", "", source), page))[1::2]:
-        head, *arguments = item.split(marks.PIPE)
-        name = page_name(head)
-        if key := _ITEMS.get(name.lower()):
-            call = Call(name, arguments, lambda text: text.replace("{{=}}", "="), page)
-            rules.append(page.restore(call.get(key)))
-        elif included := group_name(name):
+    for node in parts_of(strip_tags(re.sub("</?includeonly>", "", marks.ANY.sub("", source)), page), in_template=False):
+        if not isinstance(node, Node):
+            continue
+        name = template_name(node.head)
+        included = group_name(name)
+        if name.lower() in _ITEMS:
+            rule = node.keyed.values.get(_ITEMS[name.lower()], "")
+            rules.append(marks.ANY.sub("", page.restore(rule.replace("{{=}}", "=").strip())))
+        elif included:
             includes.append(included)
     return rules, includes

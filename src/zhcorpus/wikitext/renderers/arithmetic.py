@@ -1,4 +1,4 @@
-"""The expressions of `#expr` and `#ifexpr`."""
+"""Numbers as the wiki reckons and writes them: `#expr`, rounding, and groups of digits."""
 
 import math
 import operator
@@ -8,6 +8,12 @@ from decimal import ROUND_HALF_UP, Decimal
 
 _TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[a-z]+|<=|>=|<>|!=|\S")
 _MAX_TOKENS = 300
+_WHOLE_NUMBER = re.compile(r"(?<![0-9.,])[1-9][0-9]{3,30}(?![0-9])")
+
+
+def group_digits(text: str) -> str:
+    """1234567.8912 becomes 1,234,567.8912."""
+    return _WHOLE_NUMBER.sub(lambda number: f"{int(number[0]):,}", text)
 
 
 def rounded(value: float, places: int) -> Decimal:

@@ -1,0 +1,19 @@
+"""The index step: the templates, conversion groups and titles of all shards go into one file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from zhcorpus.dump.read.extract import TEMPLATES, TITLES
+from zhcorpus.io.parquet import rows
+from zhcorpus.wikitext.library.store import LibraryPage, write_library
+
+LIBRARY = "library.sqlite"
+
+
+def index_dump(shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], out: Path) -> dict[str, Any]:
+    """`shards` are the folders that extract has written."""
+    pages = (LibraryPage(*row) for shard in shards for row in rows(shard / TEMPLATES))
+    titles = (title for shard in shards for (title,) in rows(shard / TITLES))
+    write_library(out / LIBRARY, pages, namespaces, titles, wiki)
+    return {}

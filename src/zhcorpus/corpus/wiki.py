@@ -1,0 +1,68 @@
+"""A dump that is open for use from Python, with no Prefect and no release."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from zhcorpus.corpus.index import LIBRARY, index_dump
+from zhcorpus.dump.local import describe, header_of
+from zhcorpus.dump.read import ranges
+from zhcorpus.dump.read.extract import extract_range
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.wikitext.cleaner import clean_page
+from zhcorpus.wikitext.expand.templates import Templates
+from zhcorpus.wikitext.library.store import Library
+from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
+from zhcorpus.wikitext.write.text import write_text
+
+PathLike = str | os.PathLike[str]
+
+
+class Wiki:
+    """What `zhcorpus.open_dump` returns. Its templates lie in a temporary folder until it is closed."""
+
+    def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
+        if isinstance(paths, str | os.PathLike):
+            paths = [paths]
+        files = [Path(path).expanduser() for path in paths]
+        if not files:
+            raise ZhcorpusError("Name at least one dump file.")
+        wiki = describe(files, CHINESE_WIKIPEDIA).wiki
+        self._folder = tempfile.TemporaryDirectory(prefix="zhcorpus-")
+        try:
+            library = _read_library(files, wiki, Path(self._folder.name))
+        except BaseException:
+            self._folder.cleanup()
+            raise
+        self._templates: Templates | None = Templates(library)
+
+    def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn") -> str:
+        """As `zhcorpus.clean`, but with this dump's templates and conversion groups."""
+        if self._templates is None:
+            raise ZhcorpusError("This dump is closed. Use it inside its `with` block.")
+        return write_text(clean_page(wikitext, title=title, variant=variant, templates=self._templates))
+
+    def close(self) -> None:
+        if self._templates:
+            self._templates.library.close()
+        self._templates = None
+        self._folder.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
+    shards: list[Path] = []
+    for file in files:
+        for part in ranges.split(file):
+            shards.append(folder / str(len(shards)))
+            shards[-1].mkdir()
+            extract_range(part, shards[-1], with_articles=False)
+    index_dump(shards, wiki, header_of(files[0]).namespaces, folder)
+    return Library(folder / LIBRARY)

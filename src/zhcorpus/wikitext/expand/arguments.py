@@ -1,0 +1,41 @@
+"""The arguments of a parser function."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.call import Origin
+from zhcorpus.wikitext.expand.nodes import Node
+
+
+@dataclass(slots=True)
+class Arguments:
+    """Argument 0 is what follows the colon. Each is expanded when asked for, so a branch not taken costs nothing."""
+
+    first: str
+    node: Node
+    expand: Callable[[str], str]
+    origin: Origin
+
+    def __len__(self) -> int:
+        return 1 + len(self.node.arguments)
+
+    def __getitem__(self, i: int) -> str:
+        if i == 0:
+            return self.expand(self.first).strip()
+        if i > len(self.node.arguments):
+            return ""
+        return self.expand(self.node.arguments[i - 1].replace(marks.EQUALS, "=")).strip()
+
+    def is_unknown(self, text: str) -> bool:
+        """Whether `text` holds a value that we do not know."""
+        return not text.isascii() and bool(self.origin.page.first_unknown(text))
+
+    def failure(self, text: str) -> str:
+        """What a function gives when it cannot use `text`: an unknown value, or else an error."""
+        if self.is_unknown(text):
+            return self.origin.hole()
+        return self.origin.error()
+
+
+Function = Callable[[Arguments], str]

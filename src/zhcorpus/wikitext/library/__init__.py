@@ -1,0 +1,1 @@
+"""What the dump knows besides its articles: templates, conversion groups, and which pages exist."""

@@ -1,0 +1,169 @@
+"""The dump's own templates, conversion groups and titles, in one SQLite file that all workers read."""
+
+import hashlib
+import json
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zhcorpus.script.page import Group
+from zhcorpus.script.rules import replacements
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.library.groups import group_name, parse_group
+from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
+from zhcorpus.wikitext.names import normal_title
+
+_MAX_REDIRECTS = 5
+_MAX_INCLUDED_GROUPS = 100
+_REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
+_ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S | re.I)
+_NOT_INCLUDED = re.compile(r"<(?i:noinclude\s*>.*?(?:</noinclude\s*>|\Z)|noinclude\s*/>|/?includeonly>)", re.S)
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
+CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
+CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
+"""
+
+
+class LibraryPage(NamedTuple):
+    title: str  # This is without the namespace.
+    is_module: bool
+    redirect: str | None
+    source: str
+
+
+def transcluded(source: str) -> str:
+    """The part of a Template page that an article gets."""
+    if "<" not in source:
+        return source
+    only = _ONLY_INCLUDED.findall(source)
+    if only:
+        source = "".join(only)
+    return _NOT_INCLUDED.sub("", source)
+
+
+def write_library(
+    path: Path,
+    pages: Iterable[LibraryPage],
+    namespaces: Mapping[str, int],
+    titles: Iterable[str] = (),
+    wiki: str = CHINESE_WIKIPEDIA,
+) -> None:
+    """`titles` are those of all the dump's pages. Only their hashes are kept."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SCHEMA)
+        hashes = np.sort(np.fromiter(map(_hash, titles), "<u8"))
+        database.execute(
+            "INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), hashes.tobytes())
+        )
+        for title, is_module, redirect, source in pages:
+            written = _REDIRECT.match(source)  # An export made by hand may lack the <redirect> tag.
+            if written and not redirect:
+                redirect = written[1].partition("#")[0]
+            group = group_name(title)
+            if group:
+                rules, includes = parse_group(source, is_module, redirect)
+                row = (group, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
+                database.execute("REPLACE INTO groups VALUES (?, ?, ?, ?)", row)
+            elif redirect and not is_module:
+                database.execute("REPLACE INTO templates VALUES (?, ?, NULL)", (title, _target(redirect)))
+            elif not is_module:
+                database.execute("REPLACE INTO templates VALUES (?, NULL, ?)", (title, transcluded(source)))
+
+
+def _target(redirect: str) -> str:
+    """The name of the template that a redirect leads to, whatever the wiki calls the namespace."""
+    return normal_title(redirect.partition(":")[2] or redirect)
+
+
+def _hash(title: str) -> int:
+    return int.from_bytes(hashlib.blake2b(title.encode(errors="replace"), digest_size=8).digest())
+
+
+class Library:
+    """Without a path it is empty, and stands for Chinese Wikipedia. A group that it has compiled, it remembers."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._database = None
+        self.wiki = CHINESE_WIKIPEDIA
+        self.namespace_names: dict[int, str] = {}
+        if path:
+            address = f"{path.absolute().as_uri()}?immutable=1"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            self.wiki, namespaces = self._rows("SELECT name, namespaces FROM wiki")[0]
+            self.namespace_names = {number: name for name, number in json.loads(namespaces).items()}
+        self.namespaces = {name.lower(): number for number, name in self.namespace_names.items()}
+        self.is_in_chinese = is_in_chinese(self.wiki)
+        self.group = lru_cache(maxsize=1 << 12)(self._group)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        if self._database is None:
+            return []
+        try:
+            return self._database.execute(query, values).fetchall()
+        except UnicodeEncodeError:  # A name with a lone surrogate is no page's.
+            return []
+
+    def follow(self, name: str) -> tuple[list[str], str | None]:
+        """The template's name and those that its redirects lead to, and the source of the last if the dump has it."""
+        names = [name]
+        for _ in range(_MAX_REDIRECTS):
+            rows = self._rows("SELECT redirect, source FROM templates WHERE name = ?", names[-1])
+            if not rows:
+                break
+            redirect, source = rows[0]
+            if redirect is None:
+                return names, marks.ANY.sub("", source)
+            names.append(redirect)
+        return names, None
+
+    def names_under(self, prefix: str) -> list[str]:
+        """The templates whose names start with `prefix`, in order and without redirects."""
+        query = "SELECT name FROM templates WHERE name >= ? AND name < ? AND redirect IS NULL ORDER BY name"
+        return [name for (name,) in self._rows(query, prefix, prefix + "\uffff")]
+
+    @cached_property
+    def _titles(self) -> NDArray[np.uint64]:
+        rows = self._rows("SELECT titles FROM wiki")
+        return np.frombuffer(rows[0][0] if rows else b"", "<u8")
+
+    def has_page(self, title: str) -> bool | None:
+        """`title` is spelt as in the dump. With no dump the answer is None."""
+        if len(self._titles) == 0:
+            return None
+        wanted = np.uint64(_hash(title))
+        place = np.searchsorted(self._titles, wanted)
+        return bool(place < len(self._titles) and self._titles[place] == wanted)
+
+    def _group(self, name: str, variant: str) -> Group | None:
+        rules = list(self._rules(" ".join(name.replace("_", " ").split()), set()))
+        if not rules:
+            return None
+        return Group(replacements(rules, variant))
+
+    def _rules(self, name: str, seen: set[str]) -> Iterator[str]:
+        """`G1=X` means the module CGroup/X, or else the template."""
+        rows = self._rows(
+            "SELECT rules, includes FROM groups WHERE name = ?1 COLLATE NOCASE ORDER BY name = ?1 DESC, is_module DESC",
+            name,
+        )
+        if not rows or name in seen or len(seen) >= _MAX_INCLUDED_GROUPS:
+            return
+        seen.add(name)
+        rules, includes = rows[0]
+        for included in json.loads(includes):
+            yield from self._rules(included, seen)
+        yield from json.loads(rules)

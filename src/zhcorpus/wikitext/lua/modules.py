@@ -1,0 +1,84 @@
+"""What stands in for each Lua module. `data/modules.toml` lists them, and the smallest are written here."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from zhcorpus.script.mixed import to_simplified
+from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.lua import strings
+from zhcorpus.wikitext.renderers.registry import RENDERERS, Registry, names_in
+
+_YES, _NO = (
+    ("yes", "y", "true", "t", "on", "1", "是", "开", "開"),
+    ("no", "n", "false", "f", "off", "0", "否", "关", "關"),
+)
+_SEPARATORS = {"br": "<br>", "comma": "，", "newline": "\n"}
+
+
+class Module(NamedTuple):
+    renderer: Renderer
+    reads_parent: bool  # It also reads the arguments of the template that invokes it.
+
+
+def _given(call: Call) -> list[str]:
+    """The numbered arguments that are not empty, in order, even if some numbers are missing."""
+    keys = sorted((key for key in call.names() if key.isdigit()), key=lambda key: (len(key), key))
+    return [value for value in map(call.get, keys) if value]
+
+
+def _yesno(call: Call) -> str:
+    value = call.get("1").lower()
+    if call.page.first_unknown(value):
+        return call.hole()
+    if not value:
+        return call.get("blank", "no")
+    if value in _NO:
+        return call.get("no")
+    if value not in _YES and call.has("def"):
+        return call.get("def")
+    return call.get("yes") if call.has("yes") else "yes"
+
+
+def _separated_entries(call: Call) -> str:
+    entries = _given(call)
+    separator = call.get("separator") or _SEPARATORS.get(call.name, "")
+    if len(entries) < 2:
+        return "".join(entries)
+    return separator.join(entries[:-1]) + (call.get("conjunction") or separator) + entries[-1]
+
+
+def _own_value(call: Call) -> str:
+    """`{{#invoke:Wikidata|getValue|P50|…}}` gives the article's own value, unless that asks for Wikidata's."""
+    if call.get("2") == "FETCH_WIKIDATA" or not call.has("2"):
+        return call.hole()
+    return call.get("2")
+
+
+_OWN: dict[str, Renderer] = {
+    "yesno": _yesno,
+    "first_given": lambda call: next(iter(_given(call)), ""),
+    "separated_entries": _separated_entries,
+    "own_value": _own_value,
+    "error": lambda call: call.origin.error(),
+}
+
+
+@cache
+def _modules() -> Registry:
+    return Registry(table("modules"), RENDERERS | _OWN)
+
+
+@lru_cache(maxsize=1 << 12)
+def find_module(module: str, function: str, is_in_chinese: bool) -> Module | None:
+    """A stand-in that writes Chinese words serves only the wikis that are in Chinese."""
+    name = to_simplified(" ".join(module[:100].replace("_", " ").split())).lower()
+    if name == "string" and function in strings.FUNCTIONS:
+        return Module(strings.FUNCTIONS[function], reads_parent=False)
+    if not is_in_chinese and name in names_in(table("modules")["in_chinese"]):
+        return None
+    for key in (f"{name}:{function[:100].lower()}", name):
+        renderer = _modules().exact.get(key) or _modules().by_family(key)
+        if renderer:
+            return Module(renderer, reads_parent=name not in names_in(table("modules")["own_arguments_only"]))
+    return None

@@ -1,0 +1,129 @@
+"""Elements that are no part of the prose. The wiki's own classes and styles tell which they are."""
+
+import re
+from functools import lru_cache
+
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.document import Evidence, Unknown
+from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.variants import rules_in
+
+HIDDEN, _ERROR, _CITATION = "hidden", "error", "citation"
+# Each class, and a reason to drop it or one of the three words above. The earlier ones win.
+_CLASSES = {name: verdict for verdict, names in table("vocabulary")["classes"].items() for name in names.split()}
+_ROLES = {"navigation": Reason.NAVIGATION, "note": Reason.NAVIGATION}
+_BLOCKS = ("div", "table", "p", "center", "ul", "ol", "dl", "blockquote")
+_INLINE = ("span", "sup", "sub", "small", "strong", "cite", "font", "b", "i", "abbr")
+_READINGS = ("rt", "rp", "rtc")  # These hold the reading that stands above a character.
+
+_CANDIDATE = re.compile(rf"<(?i:({'|'.join(_BLOCKS + _INLINE)})\s([^<>]*)|({'|'.join(_READINGS)})(?:\s[^<>]*)?)>")
+_ATTRIBUTE = re.compile(r"""\b(class|style|role)\s*=\s*(?:"([^"]*)|'([^']*)|(\S*))""")
+_PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|[=*#:;])|\Z")
+_READING_END = re.compile(r"[<\n]|\Z")
+_IN_COLUMNS = re.compile(r"width:[4-9][0-9](?:\.[0-9]+)?%")
+_LINE_START = re.compile(rf"(?:\A|[\n：{marks.BREAK}]|<li>)[*#:; {marks.DROPPED}]*\Z")
+_MAX_ATTRIBUTES = 1000
+
+
+def attributes_of(text: str) -> dict[str, str]:
+    """An element's class, style and role, in lower case."""
+    found = _ATTRIBUTE.findall(text[:_MAX_ATTRIBUTES].lower())
+    return {name: double or single or bare for name, double, single, bare in found}
+
+
+@lru_cache(maxsize=1 << 12)
+def why_aside(attributes: str) -> tuple[str, str] | None:
+    """Why an element with these attributes is no prose, and the class or style that says so."""
+    found = attributes_of(attributes)
+    classes = found.get("class", "").split()
+    for name in _CLASSES:
+        if name in classes:
+            return _CLASSES[name], name
+    if found.get("role") in _ROLES:
+        return _ROLES[found["role"]], found["role"]
+
+    style = found.get("style", "").replace(" ", "")
+    can_be_opened = "navcontent" in classes or "mw-collapsible-content" in classes
+    if ("display:none" in style and not can_be_opened) or "visibility:hidden" in style:
+        return HIDDEN, "display:none"
+    if "position:absolute" in style:
+        return Reason.CAPTION, "position:absolute"  # This is how labels are put on a map.
+    return None
+
+
+def drop_asides(text: str, page: Page) -> str:
+    pieces: list[str] = []
+    done = 0
+    closers: dict[str, dict[int, int]] = {}  # For each name of a tag, this holds where each element ends.
+    paragraph_end = -1
+    for tag in _CANDIDATE.finditer(text):
+        name = (tag[1] or tag[3]).lower()
+        why = _why(name, tag[2] or "")
+        if why is None or tag.start() < done:
+            continue
+        verdict, evidence = why
+        before = text[max(tag.start() - 30, 0) : tag.start()]
+        if verdict == _CITATION and _LINE_START.search(before):
+            pieces += text[done : tag.start()], marks.SOURCE  # In a list of works, a citation is the text itself.
+            done = tag.start()
+            continue
+
+        if name not in closers:
+            closers[name] = _element_ends(text, name)
+        if paragraph_end < tag.end():
+            paragraph_end = _start_of(_PARAGRAPH_END, text, tag.end())
+        end = closers[name].get(tag.start())
+        if end is None or (name not in _BLOCKS and end > paragraph_end):
+            # An element that is left open costs at most its paragraph.
+            end = _start_of(_READING_END, text, tag.end()) if name in _READINGS else paragraph_end
+        pieces += text[done : tag.start()], _remains(name, verdict, evidence, text[tag.end() : end], page)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _start_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.search(text, start)
+    return found.start() if found else len(text)
+
+
+def _why(name: str, attributes: str) -> tuple[str, str] | None:
+    if name in _READINGS:
+        return Reason.TAG, "<rt>"
+    if attributes.endswith("/") or name == "table":  # The first has no content, and `tables.py` reads the second.
+        return None
+    why = why_aside(attributes[:_MAX_ATTRIBUTES])
+    if why is None and name == "div" and "float" in attributes:
+        style = attributes_of(attributes).get("style", "").replace(" ", "")
+        if "float:right" in style and not _IN_COLUMNS.search(style):
+            return Reason.BOX, "float:right"
+    return why
+
+
+def _element_ends(text: str, name: str) -> dict[int, int]:
+    """For each opening tag of this name that is closed, the index after its closing tag."""
+    ends = {}
+    opened = []
+    for tag in re.finditer(rf"<(/?)(?i:{name})(?:\s[^<>]*)?(?<!/)>", text):
+        if not tag[1]:
+            opened.append(tag.start())
+        elif opened:
+            ends[opened.pop()] = tag.end()
+    return ends
+
+
+def _remains(name: str, verdict: str, evidence: str, content: str, page: Page) -> str:
+    """Count a dropped element, and return what takes its place."""
+    if verdict == _ERROR:
+        return page.hole(Unknown("(error message)", Evidence.WIKI_ERROR, len(content)))
+    if verdict == _CITATION:
+        return page.hole(Unknown("(citation in a sentence)", Evidence.PERHAPS_A_TAG, len(content)))
+    rules = rules_in(content)
+    if verdict == HIDDEN:
+        return marks.NOTHING + rules
+    if name in _BLOCKS:
+        page.losses.add(Reason(verdict), evidence, len(content))
+        return marks.GAP + rules
+    page.losses.add(Reason.TAG, evidence, len(content))
+    return marks.NOTHING + rules

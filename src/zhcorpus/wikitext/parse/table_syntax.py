@@ -1,0 +1,130 @@
+"""Finding the tables of a text, and cutting one into rows and cells."""
+
+import re
+from dataclasses import dataclass, field
+
+from zhcorpus.wikitext import marks
+
+# What may stand before the sign that starts a table, a row or a cell.
+_INDENT = f" \t{marks.DROPPED}{marks.BREAK}"
+_EDGE = re.compile(rf"\n[:{_INDENT}]*(?:(\{{\|)|\|\}}(?!\}}))")
+_HEADING = re.compile(r"\n==")
+_END_OF_ROWS = re.compile(r"\n(?:==|[ \t]*\n(?![ \t]*[|!\n]))|\Z")
+_HTML_TAG = re.compile(r"<(/?)(?i:(table|tr|td|th|caption))(?:\s([^<>]*))?>")
+_AS_WIKITEXT = {"table": "\n{{| {}\n", "tr": "\n|- {}\n", "td": "\n| {} |", "th": "\n! {} |", "caption": "\n|+ {} |"}
+_MAX_ATTRIBUTES = 600
+
+
+@dataclass(slots=True)
+class SourceCell:
+    attributes: str
+    lines: list[str]
+    is_head: bool
+
+    @property
+    def content(self) -> str:
+        return "\n".join(self.lines)
+
+
+@dataclass(slots=True)
+class SourceTable:
+    caption: SourceCell | None = None
+    rows: list[list[SourceCell]] = field(default_factory=list)
+    outside: list[str] = field(default_factory=list)  # A browser shows these lines, which are in no cell, above it.
+
+
+def html_tables_as_wikitext(text: str) -> str:
+    """Write `<table>`, `<tr>` and `<td>` in the wiki's own syntax, so that one reader serves both."""
+
+    def rewritten(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        if tag[1]:
+            return "\n|}\n" if name == "table" else ""
+        attributes = " ".join((tag[3] or "").replace("|", " ").split())
+        return _AS_WIKITEXT[name].format(attributes)
+
+    return _HTML_TAG.sub(rewritten, text)
+
+
+def find_tables(text: str, unclosed_too: bool = True) -> list[tuple[int, int]]:
+    """The start and end of each outermost table. `text` must start with a newline.
+
+    A table that is never closed ends at the next heading, or at the next paragraph that is not a row.
+    """
+    ends: dict[int, int | None] = {}
+    opened = []
+    for edge in _EDGE.finditer(text):
+        if edge[1]:
+            opened.append(edge.start(1))
+            ends[edge.start(1)] = None
+        elif opened:
+            ends[opened.pop()] = edge.end()
+
+    spans: list[tuple[int, int]] = []
+    done = 0
+    for start, end in ends.items():
+        if start < done:
+            done = max(done, end or 0)
+            spans[-1] = spans[-1][0], done  # A table that is left open holds the whole of one that starts in it.
+            continue
+        if end is None and unclosed_too:
+            end = end_of_rows(text, start)
+        if end is not None:
+            spans.append((start, end))
+            done = end
+    return spans
+
+
+def end_of_rows(text: str, start: int) -> int:
+    found = _END_OF_ROWS.search(text, start)
+    return found.start() if found else len(text)
+
+
+def has_heading(source: str) -> bool:
+    return _HEADING.search(source) is not None
+
+
+def read_table(source: str) -> SourceTable:
+    """`source` starts with `{|`. A table inside a cell stays in that cell's content as it is."""
+    table = SourceTable()
+    row: list[SourceCell] = []
+    open_lines = table.outside  # A line that starts no cell carries on the one before it.
+    depth = 0  # This many tables are open inside the cell.
+    for line in source.split("\n")[1:]:
+        bare = line.lstrip(_INDENT)
+        if bare.lstrip(":").startswith("{|"):
+            depth += 1
+            open_lines.append(line)
+        elif depth:
+            depth -= bare.startswith("|}")
+            open_lines.append(line)
+        elif bare.startswith("|}"):
+            break
+        elif bare.startswith("|-"):
+            row = []
+            open_lines = table.outside
+        elif bare.startswith("|+"):
+            table.caption = _cell(bare[2:], is_head=False)
+            open_lines = table.caption.lines
+        elif bare.startswith(("|", "!")):
+            if not row:
+                table.rows.append(row)
+            row += _cells(bare)
+            open_lines = row[-1].lines
+        else:
+            open_lines.append(line)
+    return table
+
+
+def _cells(line: str) -> list[SourceCell]:
+    is_head = line[0] == "!"
+    if is_head:
+        line = line.replace("!!", "||")
+    return [_cell(source, is_head) for source in line[1:].split("||")]
+
+
+def _cell(source: str, is_head: bool) -> SourceCell:
+    attributes, pipe, content = source.partition("|")
+    if not pipe or "-{" in attributes:  # The pipe in `-{R|…}-` ends no attributes.
+        return SourceCell("", [source], is_head)
+    return SourceCell(attributes[:_MAX_ATTRIBUTES], [content], is_head)

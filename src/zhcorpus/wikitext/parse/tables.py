@@ -1,0 +1,130 @@
+"""What becomes of each table. One of data goes. One that only lays out prose gives its content."""
+
+import re
+
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.asides import HIDDEN, attributes_of, why_aside
+from zhcorpus.wikitext.parse.table_syntax import (
+    SourceCell,
+    SourceTable,
+    end_of_rows,
+    find_tables,
+    has_heading,
+    html_tables_as_wikitext,
+    read_table,
+)
+from zhcorpus.wikitext.parse.variants import rules_in
+
+_MAX_NESTING = 6
+_DATA_CLASSES = ("wikitable", "sortable", "prettytable")
+_REASONS = {str(reason): reason for reason in Reason}
+_HOLDS_BLOCKS = re.compile(rf"\n *(?:[*#:;=]|\{{\||[{marks.TABLE}{marks.GAP}])|<(?:li|poem|blockquote)\b")
+_SENTENCE = re.compile(r"[^。\n]{5}[。！？]|\w{2} \w+ \w{2,}[.!?](?:\s|$)")
+_TAG = re.compile(r"<[^<>]*>")
+# These are rows of a table that a template which we cannot run has opened.
+_STRAY_ROWS = re.compile(
+    rf"\n[ {marks.DROPPED}]*(?:\||!.*(?:!!|\|)|!.*(?=\n[|!])|[{marks.HOLE_CLASS}{marks.GAP}{marks.TABLE}].*\|\|).*"
+)
+
+
+def resolve_tables(text: str, page: Page) -> str:
+    if "<t" in text or "<T" in text:
+        text = html_tables_as_wikitext(text)
+    if "|" not in text:
+        return text
+
+    def stray_row(row: re.Match[str]) -> str:
+        page.losses.add(Reason.TABLE, "(rows without a table)", len(row[0]))
+        return "\n" + marks.TABLE
+
+    return _STRAY_ROWS.sub(stray_row, _resolve("\n" + text, page, 0))[1:]
+
+
+def table_attributes(source: str) -> str:
+    return source[2:1000].partition("\n")[0]
+
+
+def why_not_prose(attributes: str) -> tuple[str, str] | None:
+    """The reason to drop a table whose attributes tell what it is, and the class that says so."""
+    aside = why_aside(attributes)
+    if aside:
+        return aside
+    for name in _DATA_CLASSES:
+        if name in attributes:
+            return Reason.TABLE, name
+    return None
+
+
+def dropped_table(source: str, why: tuple[str, str], page: Page) -> str:
+    """Count a table that goes, and return what takes its place."""
+    verdict, name = why
+    if verdict != HIDDEN:
+        page.losses.add(_REASONS.get(verdict, Reason.BOX), name, len(source))
+    return (marks.TABLE if verdict == Reason.TABLE else marks.GAP) + rules_in(source)
+
+
+def _resolve(text: str, page: Page, depth: int) -> str:
+    if "{|" not in text:
+        return text
+    pieces: list[str] = []
+    done = 0
+    for start, end in find_tables(text):
+        pieces += text[done:start].rstrip(":"), _table(text[start:end], page, depth)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _table(source: str, page: Page, depth: int) -> str:
+    attributes = table_attributes(source)
+    why = why_not_prose(attributes)
+    if why is None and depth < _MAX_NESTING:
+        table = read_table(source)
+        if _is_layout(table, attributes):
+            return _resolve(_content(table), page, depth + 1)
+    why = why or (Reason.TABLE, "(no class)")
+
+    # If a template that we cannot run has closed the table, the `|}` that we found belongs to a later one.
+    if has_heading(source) and depth < _MAX_NESTING:
+        end = end_of_rows(source, 0)
+        return dropped_table(source[:end], why, page) + _resolve(source[end:], page, depth + 1)
+    return dropped_table(source, why, page)
+
+
+def _is_layout(table: SourceTable, attributes: str) -> bool:
+    """Whether the table only arranges paragraphs, lists or other tables on the page."""
+    found = attributes_of(attributes)
+    if found.get("role") == "presentation" or "multicol" in found.get("class", ""):
+        return True
+    cells = [cell for row in table.rows for cell in row]
+    has_several_columns = any(len(row) > 1 for row in table.rows)
+    heads = sum(cell.is_head for cell in cells)
+    if heads > 1 and has_several_columns and len(table.rows) > 2:
+        return False
+    prose = sum(_size(cell) for cell in cells if _is_prose(cell))
+    return prose > 0 and 2 * prose >= sum(map(_size, cells))
+
+
+def _size(cell: SourceCell) -> int:
+    return len(_TAG.sub("", cell.content).strip())
+
+
+def _is_prose(cell: SourceCell) -> bool:
+    content = cell.content
+    return bool(_HOLDS_BLOCKS.search(content) or _SENTENCE.search(content))
+
+
+def _content(table: SourceTable) -> str:
+    """Each cell becomes a block of its own, except that the short cells of a row share a line."""
+    pieces = ["\n", "\n".join(table.outside)]
+    if table.caption:
+        pieces += "\n\n", table.caption.content
+    for row in table.rows:
+        separator = "\n\n"
+        for cell in row:
+            content = cell.content.strip()
+            is_short = "\n" not in content and not content.startswith(("*", "#", ":", ";", "=", "{|"))
+            pieces += (separator if is_short else "\n\n"), content
+            separator = " " if is_short and not _is_prose(cell) else "\n\n"
+    return "".join(pieces) + "\n\n"

@@ -1,0 +1,78 @@
+"""MediaWiki, as Debian packages it, tells what a reader sees. It runs from the command line, with no web server."""
+
+import secrets
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+
+MAINTENANCE = Path("/usr/share/mediawiki/maintenance")
+_ASIDES = {"reference", "references", "reflist", "noprint", "thumb", "gallery", "hatnote", "navbox", "metadata", "toc"}
+_ASIDES |= {"mw-editsection", "autonumber"}
+_BLOCKS = {"p", "li", "dt", "dd", "div", "td", "th", "h2", "h3", "h4", "h5", "h6", "br"}
+_EMPTY = {"br", "hr", "img", "link", "meta", "input", "wbr"}
+UNRENDERED = "\ufffd"  # This stands for a template or a picture that the wiki lacks.
+
+
+def _php(script, *arguments, given=""):
+    command = ["php", MAINTENANCE / script, *arguments]
+    return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
+
+
+class MediaWiki:
+    def __init__(self, folder, templates):
+        """`templates` are sources by their full titles."""
+        _php(
+            "install.php",
+            *("--dbtype=sqlite", f"--dbpath={folder}/db", f"--confpath={folder}", "--lang=zh", "--skins=Vector"),
+            *("--server=http://localhost", f"--pass={secrets.token_hex()}", "--extensions=ParserFunctions,Cite,Poem"),
+            *("Wikipedia", "Admin"),
+        )
+        settings = folder / "LocalSettings.php"
+        with settings.open("a") as file:
+            file.write("$wgPingback = $wgUseInstantCommons = false;\n$wgNamespacesWithSubpages[NS_TEMPLATE] = true;\n")
+        self._settings = f"--conf={settings}"
+        for title, source in templates.items():
+            _php("edit.php", self._settings, title, given=source)
+
+    def shows(self, title, wikitext):
+        shown = Shown()
+        shown.feed(_php("parse.php", self._settings, f"--title={title}", given=wikitext))
+        return shown
+
+
+class Shown(HTMLParser):
+    """`everything` is all the text outside notes and navigation. The other two are the parts of it that they name."""
+
+    def __init__(self):
+        super().__init__()
+        self.everything = self.paragraphs = self.cells = ""
+        self._open = []  # Each entry is a tag and its classes.
+
+    def handle_starttag(self, tag, attributes):
+        values = {name: value or "" for name, value in attributes}
+        classes = set(values.get("class", "").split())
+        if tag in _BLOCKS:
+            self.handle_data("\n")
+        if "error" in classes or ("new" in classes and ":" in values.get("title", "")):
+            self.handle_data(UNRENDERED)
+            classes.add("noprint")
+        if tag == "style" or "display:none" in values.get("style", "").replace(" ", ""):
+            classes.add("noprint")
+        if tag not in _EMPTY:
+            self._open.append((tag, classes))
+
+    def handle_endtag(self, tag):
+        if tag in _BLOCKS:
+            self.handle_data("\n")
+        if tag not in _EMPTY:
+            self._open.pop()
+
+    def handle_data(self, text):
+        if any(classes & _ASIDES for _, classes in self._open):
+            return
+        tags = {tag for tag, _ in self._open}
+        self.everything += text
+        if any("wikitable" in classes for _, classes in self._open):
+            self.cells += text
+        elif "p" in tags and "table" not in tags:
+            self.paragraphs += text
