@@ -97,13 +97,13 @@ def sliced(text: Text, start: int, end: int) -> Text:
     return kept
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Paragraph:
     text: Text
     has_source: bool = False  # It holds a citation or an external link.
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Item:
     """One line of a list. `markers` has a character for each level, as in wikitext: `*`, `#`, `;` or `:`."""
 

@@ -72,14 +72,17 @@ class _Expander:
         parts = split_calls(text)
         for i in range(1, len(parts), 2):
             # Most of an article's calls are boxes and notes, and their name is all that we need to read.
-            head, pipe, _ = parts[i][:MAX_NAME].partition(marks.PIPE)
-            _, name = _identify(head, ":" in head, bool(pipe))
+            call = parts[i]
+            head, pipe, _ = call.partition(marks.PIPE)
+            name = len(head) < MAX_NAME and _identify(head, ":" in head, bool(pipe))[1]
             dropped = name and self._templates[name].dropped
             if name and dropped:
-                self._page.losses.add(dropped.reason, name, len(parts[i]))
-                parts[i] = dropped.mark + self._side_effects(parts[i], None)
+                self._page.losses.add(dropped.reason, name, len(call))
+                parts[i] = dropped.mark
+                if "{" in call:
+                    parts[i] += self._side_effects(call, None)
             else:
-                parts[i] = self._node(Node(parts[i]), None, parts[i - 1].endswith("\n"))
+                parts[i] = self._node(Node(call), None, parts[i - 1].endswith("\n"))
         return "".join(parts)
 
     def _text(self, frame: _Frame | None, text: str) -> str:

@@ -70,7 +70,8 @@ def _subscript(tag: re.Match[str]) -> str:
     """It lies flat where that changes no value, as in H2O."""
     text = _words(tag[1])
     before, after = _neighbours(tag)
-    joins_a_number = before in _DIGITS or after in _DIGITS
+    follows_a_formula = marks.A_NUMBERED.match(before)
+    joins_a_number = before in _DIGITS or after in _DIGITS or follows_a_formula
     if not text or not (joins_a_number or _OPERATOR.search(text)):
         return text
     if _HAS_SMALL_FORM.fullmatch(text):

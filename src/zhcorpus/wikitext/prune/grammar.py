@@ -1,8 +1,9 @@
 """What a few words at the edge of a clause say about it. The words are listed in `data/vocabulary.toml`."""
 
 import re
+from functools import cache
 
-from zhcorpus.script.mixed import to_simplified
+from zhcorpus.script.opencc import dictionary
 from zhcorpus.wikitext.data import table
 
 _GRAMMAR = table("vocabulary")["grammar"]
@@ -26,13 +27,23 @@ _OTHER_SUBJECT = re.compile(any_of("other_subjects"))
 _TIME = re.compile(any_of("times"))
 
 
+@cache
+def _simplified_characters() -> dict[int, str]:
+    return {ord(old): new for old, new in dictionary("TSCharacters").items() if len(old) == len(new) == 1}
+
+
+def simplified(words: str) -> str:
+    """Character by character. That is enough for our patterns, and on a few words it is far quicker than OpenCC."""
+    return words.translate(_simplified_characters())
+
+
 def _start(words: str) -> str:
-    return to_simplified(words[:_EDGE].lstrip())
+    return simplified(words[:_EDGE].lstrip())
 
 
 def leads_on(words: str) -> bool:
     """Whether more words must follow these, as after 位于."""
-    return bool(_LEADS_ON.search(to_simplified(words[-4:])))
+    return bool(_LEADS_ON.search(simplified(words[-4:])))
 
 
 def needs_words_before(words: str) -> bool:
@@ -59,7 +70,7 @@ def same_subject(clause: str, topic: str) -> str | None:
 
 def is_dependent(clause: str) -> bool:
     """Whether the clause only prepares the next one, as 截至2016年 does."""
-    return len(clause) < 10 * _EDGE and bool(_DEPENDENT.fullmatch(to_simplified(clause)))
+    return len(clause) < 10 * _EDGE and bool(_DEPENDENT.fullmatch(simplified(clause)))
 
 
 def leans_back(clause: str) -> bool:

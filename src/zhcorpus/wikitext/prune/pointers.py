@@ -2,18 +2,18 @@
 
 import re
 
-from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext.document import Block, Document, Gap, Item, Paragraph, Prose, merged, plain, sliced
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.prune import grammar
 
 _HATNOTE = re.compile(grammar.any_of("hatnotes") + "[：:][^。]*。?$")
+_HATNOTE_STARTS = "主参參详詳另请請"
 _TABLE_NOTE = re.compile(grammar.any_of("table_notes"))
 _LEGEND = re.compile(grammar.any_of("legends") + "[^。]*。?$")
 _CAPTION = re.compile(grammar.any_of("caption_ends") + r"(?:[（(][^（()）]*[）)])?$")
 _POINTS_AHEAD = re.compile(grammar.any_of("points_ahead"))
 _ANNOUNCES = re.compile(grammar.any_of("announces"))
-_MAY_POINT = re.compile("[下上左右附如见見][面方列]?的?[表图圖]")
+_MAY_POINT = re.compile("[下上左右附如见見][面方列]?的?[表图圖]|[下面][是为為]")
 # An aside or a clause that only says where to look, and a sentence that only says what is shown there.
 _SEE = grammar.any_of("see_there")
 _POINTER = re.compile(
@@ -33,12 +33,15 @@ def drop_pointers(document: Document) -> None:
         blocks = section.blocks
         has_subsections = number + 1 < len(sections) and sections[number + 1].level > section.level
         _drop_hatnotes(blocks, document.losses)
-        if any(isinstance(block, Gap) for block in blocks):
+        gaps = list(map(type, blocks)).count(Gap)
+        if gaps == len(blocks):
+            continue
+        if gaps:
             _drop_table_notes(blocks, document.losses)
             _drop_labels(blocks, document.losses, is_lead=number == 0)
             _drop_lead_ins(blocks, document.losses, has_subsections)
             _drop_pointing_words(blocks, document.losses)
-        elif blocks and not has_subsections:
+        elif not has_subsections:
             _drop_lead_in(blocks, len(blocks) - 1, document.losses)
 
 
@@ -54,11 +57,11 @@ def _drop(blocks: list[Block], number: int, name: str, losses: Losses, gap: Gap 
 def _drop_hatnotes(blocks: list[Block], losses: Losses) -> None:
     """A hatnote may be typed out, as in 主条目：雾溪. A block that has lost all its words becomes a gap here too."""
     for number, block in enumerate(blocks):
-        if isinstance(block, Prose):
+        if not isinstance(block, Gap):
             words = plain(block.text)
             if not words:
                 blocks[number] = Gap.BOX
-            elif ("：" in words[:6] or ":" in words[:6]) and _HATNOTE.match(to_simplified(words)):
+            elif words[0] in _HATNOTE_STARTS and _HATNOTE.match(grammar.simplified(words)):
                 _drop(blocks, number, "hatnote", losses)
 
 
@@ -71,7 +74,7 @@ def _drop_table_notes(blocks: list[Block], losses: Losses) -> None:
         is_above = number + 1 < len(blocks) and blocks[number + 1] is Gap.TABLE
         if isinstance(block, Gap) or not (is_below or is_above):
             continue
-        words = to_simplified(plain(block.text)[:200])
+        words = grammar.simplified(plain(block.text)[:200])
         if _LEGEND.match(words) or (is_below and _TABLE_NOTE.match(words)):
             _drop(blocks, number, "note of a table", losses, Gap.TABLE)
 
@@ -108,7 +111,9 @@ def _labels_that_go(blocks: list[Block], number: int) -> list[int]:
     stack = _stack_of_labels(blocks, number)
     gaps, following = _gaps_after(blocks, number)
     heads_nothing_else = following is None or (_is_label(following) and not _is_bullet(following))
-    is_caption = _CAPTION.search(to_simplified(_words(block))) and not _is_bullet(block) and not _is_bullet(following)
+    is_caption = (
+        _CAPTION.search(grammar.simplified(_words(block))) and not _is_bullet(block) and not _is_bullet(following)
+    )
     if not heads_nothing_else:
         return [number] if is_caption else []
     is_lone_term = isinstance(block, Item) and block.is_term and len(stack) == 1
@@ -166,7 +171,7 @@ def _drop_lead_in(blocks: list[Block], number: int, losses: Losses) -> None:
     words = plain(block.text)[:-1]
     clause = _last_clause(words)
     last = words[clause:]
-    is_pointer = len(last) < 6 or _POINTS_AHEAD.search(to_simplified(last)) or (clause == 0 and _is_label(block))
+    is_pointer = len(last) < 6 or _POINTS_AHEAD.search(grammar.simplified(last)) or (clause == 0 and _is_label(block))
     if last.isascii() or max(last) < "\u3400":  # We cannot judge another language's clause, so it stays.
         return
     _cut(blocks, number, clause if is_pointer else len(words), "lead-in", losses)
@@ -176,7 +181,7 @@ def _drop_announcement(blocks: list[Block], number: int, losses: Losses) -> None
     """A last sentence such as 以下是各站的里程。 announces the table, although it has no colon."""
     words = _words(blocks[number]).removesuffix("。")
     clause = _last_clause(words)
-    if _ANNOUNCES.match(to_simplified(words[clause:])):
+    if _ANNOUNCES.match(grammar.simplified(words[clause:])):
         _cut(blocks, number, clause, "lead-in", losses)
 
 
@@ -203,10 +208,11 @@ def _cut(blocks: list[Block], number: int, end: int, name: str, losses: Losses) 
 def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
     """These may stand anywhere in the section: （见右图）, or 下表列出各站的里程。"""
     for number, block in enumerate(blocks):
-        if not isinstance(block, Prose) or not _MAY_POINT.search(plain(block.text)):
+        words = _words(block)
+        names_a_figure = "表" in words or "图" in words or "圖" in words  # This is far quicker than the search.
+        if isinstance(block, Gap) or not names_a_figure or not _MAY_POINT.search(words):
             continue
-        words = plain(block.text)
-        pointers = [found.span() for found in _POINTER.finditer(to_simplified(words))]
+        pointers = [found.span() for found in _POINTER.finditer(grammar.simplified(words))]
         if not pointers or len(pointers) > _LONGEST_LABEL:
             continue
         starts = [0, *(end for _, end in pointers)]

@@ -7,10 +7,10 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.document import Block, Document, Gap, Paragraph, Prose, Section, plain
 from zhcorpus.wikitext.losses import Losses, Reason
+from zhcorpus.wikitext.prune import grammar
 
 _SECTIONS = table("vocabulary")["sections"]
 _CITATION = re.compile("|".join(_SECTIONS["signs_of_a_citation"].split()))
@@ -35,7 +35,7 @@ _SEVERAL_NAMES = re.compile(f"(?:{_ANY_NAME})(?:[与及和、/／&暨·・，,]?
 
 @lru_cache(maxsize=4096)
 def _suspicion(heading: str) -> Suspicion | None:
-    name = to_simplified(heading).replace(" ", "").rstrip("：:").lower()
+    name = grammar.simplified(heading).replace(" ", "").rstrip("：:").lower()
     for suspicion in reversed(Suspicion):
         if re.fullmatch(_NAMES[suspicion], name):
             return suspicion
@@ -78,9 +78,9 @@ def _without_sources(family: list[Section], suspicion: Suspicion, losses: Losses
         losses.add(Reason.SECTION, plain(family[0].heading), lost)
     if not staying:
         return []
-    staying_ids = set(map(id, staying))
+    stays = set(staying)
     for section in family:
-        section.blocks = [block for block in section.blocks if id(block) in staying_ids]
+        section.blocks = [block for block in section.blocks if block in stays]
     return family
 
 
@@ -93,7 +93,7 @@ def _is_citation(block: Prose) -> bool:
     is_long_paragraph = isinstance(block, Paragraph) and len(words) > _LONGEST_CITATION and words.count("。") > 1
     if is_long_paragraph:
         return False
-    return block.has_source or bool(_CITATION.search(to_simplified(words[: 2 * _LONGEST_CITATION])))
+    return block.has_source or bool(_CITATION.search(grammar.simplified(words[: 2 * _LONGEST_CITATION])))
 
 
 def _is_prose_paragraph(block: Block) -> bool:
