@@ -32,8 +32,8 @@ def index(label: str, folder: Path, shards: list[Path], wiki: str, namespaces: d
 
 
 @step(task_run_name="convert {label}")
-def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, article_url: str) -> Any:
-    return cached(folder, partial(convert_shard, raw, library, variant, article_url))
+def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, format: str, article_url: str) -> Any:
+    return cached(folder, partial(convert_shard, raw, library, variant, format, article_url))
 
 
 @step(task_run_name="find duplicates {label}")
@@ -81,7 +81,8 @@ class Shards:
         return self._once(index, "index", raw, (TEMPLATES, TITLES), wiki=wiki, namespaces=namespaces)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
-        settings = {"variant": self.plan.settings.variant, "article_url": header_of(self.files[0]).article_url}
+        settings = self.plan.settings.model_dump(include={"variant", "format"})
+        settings["article_url"] = header_of(self.files[0]).article_url
         jobs = []
         for shard in raw:
             articles = shard.folder / ARTICLES

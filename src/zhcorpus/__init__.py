@@ -16,12 +16,15 @@ __version__ = "0.1.0"
 __all__ = ["ZhcorpusError", "clean", "convert", "open_dump"]
 
 
-def clean(wikitext: str, *, title: str = "", variant: str = "zh-cn") -> str:
-    """Return the prose that a reader of the page sees, in the script of `variant`."""
-    from zhcorpus.wikitext.cleaner import clean_page
-    from zhcorpus.wikitext.write.text import write_text
+def clean(wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
+    """Return the prose that a reader of the page sees, in the script of `variant`.
 
-    return write_text(clean_page(wikitext, title=title, variant=variant))
+    With `format="markdown"` it is the whole article, with its headings, lists, tables and infoboxes.
+    """
+    from zhcorpus.wikitext.cleaner import NO_DUMP
+    from zhcorpus.wikitext.write.formats import page_as
+
+    return page_as(format, wikitext, title, variant, NO_DUMP)
 
 
 def convert(text: str, variant: str = "zh-cn") -> str:

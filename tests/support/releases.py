@@ -33,8 +33,8 @@ def carry_out(plan):
     (part,) = ranges.split(plan.settings.dump[0])
     raw = step("extract", partial(extract_range, part))
     library = step("index", partial(index_dump, [raw.folder], plan.source.wiki, {}))
-    inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, "https://wiki.example/wiki/")
-    clean = step("convert", partial(convert_shard, *inputs))
+    inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
+    clean = step("convert", partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
     selected = [step("select", partial(select_shard, clean.folder / CLEAN, []))]
     tokenizer = None
     if not plan.settings.no_train:

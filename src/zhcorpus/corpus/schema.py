@@ -15,8 +15,25 @@ SCHEMA = pa.schema(
         "categories": pa.list_(pa.string()),
     }
 )
+_FIELD = pa.struct({"label": pa.string(), "value": pa.string()})
+INFOBOXES = pa.field("infoboxes", pa.list_(pa.struct({"name": pa.string(), "fields": pa.list_(_FIELD)})))  # in Markdown
+# Convert also writes these columns, which only select reads. The parts are the characters of each kind in Markdown.
+PARTS = ("prose", "lists", "tables", "infoboxes")
+WORK_COLUMNS = [pa.field("hash", pa.binary(16)), pa.field("characters", pa.int32())]
+PART_COLUMNS = [pa.field(f"characters_of_{part}", pa.int32()) for part in PARTS]
 SPLITS = ("train", "validation")
 _ONE_IN = 200
+
+
+def clean_schema(format: str) -> pa.Schema:
+    """The columns that convert writes."""
+    if format == "markdown":
+        return pa.schema([*SCHEMA, *WORK_COLUMNS, INFOBOXES, *PART_COLUMNS])
+    return pa.schema([*SCHEMA, *WORK_COLUMNS])
+
+
+def published_schema(clean: pa.Schema) -> pa.Schema:
+    return SCHEMA.append(INFOBOXES) if INFOBOXES.name in clean.names else SCHEMA
 
 
 def is_validation(ids: NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from zhcorpus.corpus.schema import SCHEMA, SPLITS, is_validation
+from zhcorpus.corpus.schema import PART_COLUMNS, PARTS, SPLITS, is_validation, published_schema
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.parquet import open_writer, row_groups
 
@@ -41,17 +42,22 @@ def select_shard(clean: Path, duplicates: Sequence[int], out: Path) -> dict[str,
     """Write `train.parquet` and `validation.parquet`, and return their sizes."""
     sizes: Counter[str] = Counter()
     lengths: Counter[int] = Counter()  # articles, by the power of two at or below their length
+    parts: Counter[str] = Counter()
+    schema = published_schema(pq.read_schema(clean))
     with ExitStack() as stack:
-        writers = [stack.enter_context(open_writer(out / f"{split}.parquet", SCHEMA)) for split in SPLITS]
+        writers = [stack.enter_context(open_writer(out / f"{split}.parquet", schema)) for split in SPLITS]
         for group in row_groups(clean):
             ids = group["id"].to_numpy()
             kept, validation = ~np.isin(ids, duplicates), is_validation(ids)
             for split, writer, chosen in zip(SPLITS, writers, (kept & ~validation, kept & validation), strict=True):
                 if chosen.any():
-                    writer.write_table(group.select(SCHEMA.names).filter(chosen))
+                    writer.write_table(group.select(schema.names).filter(chosen))
                 sizes[split] += int(chosen.sum())
             characters = group["characters"].to_numpy()[kept]
             sizes["characters"] += int(characters.sum())
             sizes["text_bytes"] += int(pc.binary_length(group["text"]).to_numpy()[kept].sum())
             lengths.update((2 ** np.log2(characters).astype(int)).tolist())
-    return {"sizes": sizes, "lengths": lengths, "dropped": {"duplicate": len(duplicates)}}
+            for part, column in zip(PARTS, PART_COLUMNS, strict=True):
+                if column.name in group.column_names:
+                    parts[part] += int(group[column.name].to_numpy()[kept].sum())
+    return {"sizes": sizes, "lengths": lengths, "parts": parts, "dropped": {"duplicate": len(duplicates)}}

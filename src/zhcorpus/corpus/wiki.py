@@ -11,11 +11,10 @@ from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import extract_range
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.wikitext.cleaner import clean_page
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
-from zhcorpus.wikitext.write.text import write_text
+from zhcorpus.wikitext.write.formats import page_as
 
 PathLike = str | os.PathLike[str]
 
@@ -38,11 +37,11 @@ class Wiki:
             raise
         self._templates: Templates | None = Templates(library)
 
-    def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn") -> str:
+    def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
         """As `zhcorpus.clean`, but with this dump's templates and conversion groups."""
         if self._templates is None:
             raise ZhcorpusError("This dump is closed. Use it inside its `with` block.")
-        return write_text(clean_page(wikitext, title=title, variant=variant, templates=self._templates))
+        return page_as(format, wikitext, title, variant, self._templates)
 
     def close(self) -> None:
         if self._templates:

@@ -15,6 +15,7 @@
       <text xml:space="preserve">{{NoteTA|G1=嵐州地名|1=zh-cn:维尔林; zh-tw:韋爾琳;}}
 {{Infobox 城鎮
 | 名稱 = 霧溪鎮
+| county = [[青嶺縣]]
 | 人口 = 48210
 | 圖片 = [[File:Wuxi bridge.jpg|200px]]
 }}
@@ -26,9 +27,15 @@
 
 == 氣候 ==
 {| class="wikitable"
-! 月份 !! 氣溫
+! rowspan="2" | 季節 !! rowspan="2" | 月份 !! colspan="2" | 氣溫（°C）
 |-
-| 一月 || 6
+! 最高 !! 最低
+|-
+| rowspan="2" | 冬 || 一月 || 9 || 2
+|-
+| 二月 || 11 || 4
+|-
+| 夏 || 七月 || 31 || 23
 |}
 
 == 參考資料 ==
@@ -280,6 +287,25 @@ File:Lan lake.jpg|岚湖的日出
 return { name = '嵐州地名', content = {
   Item('Lowen', 'zh-cn:罗温; zh-tw:洛汶;'),
 } }</text>
+    </revision>
+  </page>
+  <page>
+    <title>Template:Infobox 城鎮</title>
+    <ns>10</ns>
+    <id>18</id>
+    <revision>
+      <id>1018</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">{{Infobox
+| above = {{{名稱|}}}
+| image = {{{圖片|}}}
+| label1 = 所屬縣
+| data1 = {{{county|{{{縣|}}}}}}
+| label2 = [[人口]]
+| data2 = {{#if:{{{人口|}}}|{{formatnum:{{{人口}}}}}人}}
+| label3 = 郵遞區號
+| data3 = {{{postcode|}}}
+}}</text>
     </revision>
   </page>
 </mediawiki>

@@ -59,6 +59,7 @@ def count_pages(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected
         text_bytes=sizes["text_bytes"],
         dropped={reason: dropped[reason] for reason in REASONS},
         lengths={int(length): lengths[length] for length in sorted(lengths, key=int)},
+        parts=_total(selected, "parts"),
     )
 
 

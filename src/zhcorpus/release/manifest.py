@@ -57,6 +57,7 @@ class RecordedSettings(_Part):
 
     sample: bool
     variant: str
+    format: str = "text"
 
 
 class Versions(_Part):
@@ -105,6 +106,7 @@ class Counts(_Part):
     text_bytes: int
     dropped: dict[str, int]  # pages, by reason; an older release lacks the reasons that were added since
     lengths: dict[int, int]  # articles, by the power of two at or below their length in characters
+    parts: dict[str, int] = {}  # in Markdown, the characters of prose, lists, tables and infoboxes
 
 
 class TemplateLoss(_Part):

@@ -10,7 +10,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from zhcorpus import __version__
-from zhcorpus.corpus.schema import SCHEMA
 from zhcorpus.io.files import checksum, is_intact, replacing_folder, write_text
 from zhcorpus.io.parquet import open_writer, row_groups
 from zhcorpus.release.cache import StepOutput, code_version
@@ -151,7 +150,7 @@ def _write_validation(folder: Path, selected: Sequence[StepOutput], published: d
     if not groups:
         return
     shard, scratch = folder / "validation-00000-of-00001.parquet", folder / "validation"
-    with open_writer(scratch, SCHEMA) as writer:
+    with open_writer(scratch, groups[0].schema) as writer:
         writer.write_table(pa.concat_tables(groups).combine_chunks(), row_group_size=2000)
     if _link(shard, checksum(scratch), published):
         scratch.unlink()

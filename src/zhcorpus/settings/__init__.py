@@ -221,6 +221,9 @@ class CorpusOptions(SiteSettings):
         default="zh-cn",
         description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s.",
     )
+    format: Literal["text", "markdown"] = Field(
+        default="text", description="Plain prose, or the whole article with its tables and infoboxes."
+    )
     max_articles: int | None = Field(default=None, ge=1, description="Read only the first N articles, as a trial.")
     workers: int | None = Field(default=None, ge=1, description="Worker processes. By default one a core.")
     dask: str | None = Field(default=None, description="The address of a Dask scheduler to run the shards on.")

@@ -1,7 +1,9 @@
 """One use of a template, as its renderer sees it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Evidence, Unknown
@@ -9,6 +11,14 @@ from zhcorpus.wikitext.expand.nodes import Keyed
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
+
+_PARAMETER = re.compile(r"\{\{\{\s*([^{}|]*?)\s*[|}]")
+
+
+@lru_cache(maxsize=1 << 15)
+def parameters_in(source: str) -> frozenset[str]:
+    """The names of the parameters that a piece of a template's source uses."""
+    return frozenset(_PARAMETER.findall(source))
 
 
 @dataclass(slots=True)
@@ -33,12 +43,14 @@ class Origin:
 class Call:
     """An argument is expanded when it is first asked for, so a renderer pays only for those that it shows."""
 
-    __slots__ = ("_expand", "_expanded", "_positional", "name", "origin", "parent", "raw")
+    __slots__ = ("_expand", "_expanded", "_given", "_positional", "caller", "name", "origin", "parent", "raw")
 
     def __init__(self, name: str, arguments: Keyed, expand: Callable[[str], str], origin: Origin) -> None:
         self.name = name
         self.origin = origin
         self.parent: Call | None = None  # A Lua module may also read the arguments of the template that invokes it.
+        self.caller: Call | None = None  # This is the call of the template in whose source this one stands.
+        self._given: set[str] | None = None
         self.raw, self._positional = arguments
         self._expand = expand
         self._expanded: dict[str, str] = {}
@@ -54,6 +66,16 @@ class Call:
 
     def has(self, key: str) -> bool:
         return key in self.raw or (self.parent is not None and key in self.parent.raw)
+
+    def given(self) -> set[str]:
+        """The arguments that may have a value. One that only passes on parameters which are not given has none."""
+        if self._given is None:
+            self._given = {key for key, source in self.raw.items() if source and not source.isspace()}
+            if self.caller:
+                passed = self.caller.given()
+                needs = {key: parameters_in(self.raw[key]) for key in self._given}
+                self._given = {key for key, names in needs.items() if not names or not names.isdisjoint(passed)}
+        return self._given
 
     def value(self, key: str) -> str:
         """An argument that is given, as `{{{key}}}` would show it."""
@@ -99,7 +121,8 @@ _MARKS = {
 class Dropped:
     """The renderer of a template that is no part of the prose. The expander counts it, and reads no argument."""
 
-    def __init__(self, reason: Reason) -> None:
+    def __init__(self, reason: Reason, in_full: Renderer | None = None) -> None:
+        self.in_full = in_full  # This makes the table or the infobox, where the whole article is wanted.
         self.reason = reason
         self.mark = _MARKS.get(reason, marks.GAP)
 

@@ -17,9 +17,10 @@ from zhcorpus.wikitext.parse.parser import parse
 from zhcorpus.wikitext.prune.holes import mend_holes
 from zhcorpus.wikitext.prune.pointers import drop_pointers
 from zhcorpus.wikitext.prune.sections import drop_empty_sections, drop_reference_sections
+from zhcorpus.wikitext.prune.tables import drop_empty_cells
 
 _FIRST_NUMBERED = marks.HOLES.start
-_NO_DUMP = Templates(Library())
+NO_DUMP = Templates(Library())
 
 
 def clean_page(
@@ -28,18 +29,26 @@ def clean_page(
     title: str = "",
     variant: str = "zh-cn",
     date: datetime.date | None = None,
-    templates: Templates = _NO_DUMP,
+    templates: Templates = NO_DUMP,
+    whole: bool = False,
 ) -> Document:
-    """`date` is the day of the revision, from which ages are reckoned."""
+    """`date` is the day of the revision, from which ages are reckoned.
+
+    Only a `whole` document has tables and infoboxes. Any other does not pay for them.
+    """
     if len(wikitext) > MAX_CHARACTERS:
         raise ZhcorpusError(f"The page has {len(wikitext):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     variant = variant_name(variant)
-    page = Page(marks.ANY.sub("", title), date)
+    page = Page(marks.ANY.sub("", title), date, whole)
+    if whole:
+        templates = templates.for_whole_articles
     expanded = expand(_without_marks(wikitext), page, templates)
     document = parse(expanded, page, variant, templates.library.namespaces)
     drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
     convert_document(document, variant, templates.library.group)
     mend_holes(document)
+    if whole:
+        drop_empty_cells(document)
     drop_pointers(document)
     drop_empty_sections(document)
     return document

@@ -21,7 +21,21 @@ class Verbatim:
 
 @dataclass(slots=True)
 class Formula(Verbatim):
-    """Its text is TeX between dollar signs."""
+    """Its text is the TeX between dollar signs."""
+
+    tex: str
+
+
+@dataclass(slots=True)
+class Code(Verbatim):
+    """Code inside a line."""
+
+
+@dataclass(slots=True)
+class Listing(Verbatim):
+    """Lines of code."""
+
+    language: str
 
 
 class Evidence(Enum):
@@ -101,6 +115,7 @@ def sliced(text: Text, start: int, end: int) -> Text:
 class Paragraph:
     text: Text
     has_source: bool = False  # It holds a citation or an external link.
+    quotation: int = 0  # The blocks of one quotation have the same number here. Other blocks have 0.
 
 
 @dataclass(slots=True, eq=False)
@@ -110,10 +125,36 @@ class Item:
     text: Text
     markers: str
     has_source: bool = False
+    quotation: int = 0
+    number: int = 1  # This is its place in a numbered list.
+    has_definition: bool = False  # It is a term with its definition on the same line.
 
     @property
     def is_term(self) -> bool:
         return ";" in self.markers
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """All rows have the same length. A spanning cell is the same `Text` in each of its places."""
+
+    caption: Text
+    heads: list[list[Text]]
+    rows: list[list[Text]]
+    texts: list[Text]  # This holds the caption and each cell once, in the order of the page.
+
+
+class Field(NamedTuple):
+    label: Text
+    value: Text
+    header: Text  # This is the last header above the field.
+
+
+@dataclass(slots=True, eq=False)
+class Infobox:
+    name: str  # This is the name of its template.
+    fields: list[Field]
+    texts: list[Text]
 
 
 class Gap(Enum):
@@ -125,7 +166,7 @@ class Gap(Enum):
 
 
 Prose = Paragraph | Item
-Block = Paragraph | Item | Gap
+Block = Paragraph | Item | Table | Infobox | Gap  # Only a whole document has tables and infoboxes.
 
 
 @dataclass(slots=True)
@@ -157,11 +198,13 @@ class Document:
     has_unknowns: bool  # Most pages have none, and then nothing needs to look for them.
 
     def texts(self) -> list[Text]:
-        """Every heading, paragraph and item, in the order of the page."""
+        """Every heading, paragraph, item and cell, in the order of the page."""
         found = []
         for section in self.sections:
             found.append(section.heading)
             for block in section.blocks:
-                if not isinstance(block, Gap):
+                if isinstance(block, (Paragraph, Item)):
                     found.append(block.text)
+                elif not isinstance(block, Gap):
+                    found += block.texts
         return found

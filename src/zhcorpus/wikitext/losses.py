@@ -15,6 +15,7 @@ class Reason(StrEnum):
     TABLE = "table"
     CAPTION = "caption"
     UNKNOWN_BOX = "unknown_box"
+    FIELD = "field"
     # These are dropped from the finished text, so their characters are those that a reader sees.
     UNKNOWN_TEMPLATE = "unknown_template"
     SECTION = "section"

@@ -27,10 +27,11 @@ DROPPED = NOTHING + TABLE + GAP + PICTURE
 
 # A numbered mark is one character. It stands for an entry in one of the page's lists.
 HOLES = range(0x40000, 0x60000)  # Each is a template whose text is not known.
-HELD = range(0x60000, 0xE0000)  # Each is a finished piece, such as a formula, that no later step may touch.
+HELD = range(0x60000, 0x90000)  # Each is a finished piece, such as a formula, that no later step may touch.
+PLACED = range(0x90000, 0xE0000)  # Each starts a line that is no prose, such as the content of a cell.
 
 HOLE_CLASS = f"{chr(HOLES[0])}-{chr(HOLES[-1])}"  # These are for use inside [ ] in a pattern.
-NUMBERED_CLASS = f"{chr(HOLES[0])}-{chr(HELD[-1])}"
+NUMBERED_CLASS = f"{chr(HOLES[0])}-{chr(PLACED[-1])}"
 A_HOLE = re.compile(f"[{HOLE_CLASS}]")
 A_NUMBERED = re.compile(f"([{NUMBERED_CLASS}])")
 ANY = re.compile(f"[{CONTROLS}\r{NUMBERED_CLASS}]")

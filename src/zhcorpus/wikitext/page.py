@@ -2,20 +2,36 @@
 
 import datetime
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import ConversionRules, Evidence, Held, Unknown, Verbatim
+from zhcorpus.wikitext.document import ConversionRules, Evidence, Held, Infobox, Table, Text, Unknown, Verbatim
 from zhcorpus.wikitext.losses import Losses
 
 # MediaWiki takes 2 MB of wikitext, and lets templates add as much again.
 MAX_CHARACTERS = 5_000_000
 
 
+class BoxName(NamedTuple):
+    """The template that makes the next infobox."""
+
+    name: str
+
+
+class QuotationEdge(NamedTuple):
+    opens: bool
+
+
+Placed = Table | Infobox | Text | BoxName | QuotationEdge  # A `Text` is filled with the rest of its line.
+
+
 @dataclass(slots=True)
 class Page:
     title: str = ""
     date: datetime.date | None = None  # This is the day of the revision. Ages never come from the clock.
+    is_whole: bool = False  # The document is to have tables, infoboxes and quotations too.
+    table_sources: dict[str, str] = field(default_factory=dict)  # These are the templates that have written rows.
     categories: list[str] = field(default_factory=list)
     is_disambiguation: bool = False
     rules: ConversionRules = field(default_factory=ConversionRules)
@@ -23,7 +39,9 @@ class Page:
     _holes: list[Unknown] = field(default_factory=list)
     _hole_marks: dict[Unknown, str] = field(default_factory=dict)
     _held: list[Held] = field(default_factory=list)
+    _placed: list[Placed] = field(default_factory=list)
     _released_characters: int = 0
+    _room_in_tables: int = MAX_CHARACTERS
 
     def hole(self, unknown: Unknown) -> str:
         """The mark for a template whose text is not known."""
@@ -41,6 +59,19 @@ class Page:
         """The mark for text that must stay exactly as it is."""
         return self.hold(Verbatim(text))
 
+    def place(self, thing: Placed) -> str:
+        """The start of a new line that stands for `thing`."""
+        self._placed.append(thing)
+        return "\n" + _mark(marks.PLACED, len(self._placed) - 1)
+
+    def placed(self, mark: str) -> Placed:
+        return self._placed[ord(mark) - marks.PLACED.start]
+
+    def has_room_for(self, size: int) -> bool:
+        """Spans repeat cells, so the places and characters of all tables together are limited."""
+        self._room_in_tables -= size
+        return self._room_in_tables >= 0
+
     def held(self, mark: str) -> Held:
         return self._held[ord(mark) - marks.HELD.start]
 
@@ -49,6 +80,8 @@ class Page:
         code = ord(mark)
         if code in marks.HOLES:
             return self._holes[code - marks.HOLES.start]
+        if code in marks.PLACED:  # Broken markup has pulled it away from the start of its line.
+            return Verbatim("")
         piece = self.held(mark)
         if isinstance(piece, Verbatim):
             self._released_characters += len(piece.text)
@@ -75,5 +108,5 @@ class Page:
 
 def _mark(codes: range, index: int) -> str:
     if index >= len(codes):
-        raise ZhcorpusError(f"The page has more than {len(codes):,} formulae, rules or unknown templates.")
+        raise ZhcorpusError(f"The page has more than {len(codes):,} formulae, cells or unknown templates.")
     return chr(codes[index])

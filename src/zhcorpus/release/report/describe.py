@@ -6,6 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
 from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.io.files import write_text
 from zhcorpus.io.parquet import rows
@@ -20,6 +23,7 @@ from zhcorpus.tokenizer.folder import load
 from zhcorpus.wikitext.library.wikis import what_does_not_apply
 
 _SAMPLES, _CANDIDATES, _SAMPLE_CHARACTERS = 3, 300, 1500
+_RENDERED_CHARACTERS = 4000
 _COLOURED_CHARACTERS, _LONGEST_TOKENS, _GAPS = 350, 40, 15
 
 
@@ -28,6 +32,13 @@ class Sample:
     title: str
     wikitext: str
     text: str
+
+    @property
+    def rendered(self) -> Markup:
+        """The start of its Markdown as HTML. The parser takes no HTML and makes no links, so wiki text stays text."""
+        parser = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+        whole_lines = self.text[: self.text.rfind("\n", 0, _RENDERED_CHARACTERS)]
+        return Markup(parser.render(self.text if len(self.text) < _RENDERED_CHARACTERS else whole_lines))
 
 
 def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[StepOutput]) -> None:
@@ -40,6 +51,7 @@ def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[StepOu
         size=format_size(counts.text_bytes),
         funnel=figures.funnel(counts),
         lengths=[(f"{low:,}–{2 * low - 1:,}", count) for low, count in counts.lengths.items()],
+        parts=[(kind.capitalize(), characters) for kind, characters in counts.parts.items()],
         losses=figures.losses(manifest.gaps),
         listed=_GAPS,
         notice=what_does_not_apply(manifest.wiki),
@@ -64,6 +76,10 @@ def _samples(raw: Sequence[StepOutput], release: Release) -> list[Sample]:
         if not wanted:
             break
     found.sort(key=lambda sample: abs(len(sample.wikitext) - 0.8 * _SAMPLE_CHARACTERS))
+    with_table = [sample for sample in found if "\n| --- |" in sample.text][
+        :1
+    ]  # This shows most of what Markdown adds.
+    found.sort(key=lambda sample: sample not in with_table)
     return found[:_SAMPLES]
 
 

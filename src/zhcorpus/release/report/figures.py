@@ -15,6 +15,7 @@ _LOSSES: dict[str, str] = {
     Reason.POINTER: "Labels and pointers",
     Reason.TABLE: "Tables",
     Reason.INFOBOX: "Infoboxes",
+    Reason.FIELD: "Fields of infoboxes with no known label",
     Reason.CAPTION: "Pictures and captions",
     Reason.NOTE: "Notes and references",
     Reason.NAVIGATION: "Navigation and hatnotes",

@@ -2,6 +2,7 @@
 
 A sentence is boilerplate when most of its Han characters lie in runs of six that have been seen more often than
 natural text repeats them. Digits and Latin names, which are all that many bot-written stubs differ in, are skipped.
+Of a line of Markdown that is boilerplate, such as the head of a table, the signs are kept.
 """
 
 import numpy as np
@@ -20,6 +21,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # the default size, the last merge occurs about twice in a million characters.
 _CHARACTERS_PER_COPY, _FEWEST_COPIES = 1_000_000, 3
 _NEWLINE, _FULL_STOP = ord("\n"), ord("。")
+_MARKDOWN_STARTS = tuple(map(ord, "#|->"))
+_MARKDOWN_SIGNS = tuple(map(ord, "#|-> \n"))
 _LONGEST = 2000  # After this many characters with no full stop, a sentence ends at the next space.
 _GOLDEN_RATIO = 0.6180339887498949
 
@@ -40,9 +43,10 @@ class SentenceSampler:
         numbers = np.arange(self._sentences, self._sentences + len(ends))
         chosen = numbers * _GOLDEN_RATIO % 1.0 < share
         self._sentences += len(ends)
+        sampled = chosen.copy()
         if drop_repeats:
             _drop_boilerplate(codes, ends, chosen, self._seen, self._copies)
-        return _gather(codes, ends, chosen)
+        return _gather(codes, ends, chosen, sampled)
 
 
 @kernel
@@ -100,7 +104,20 @@ def _drop_boilerplate(
 
 
 @kernel
-def _gather(text: Codes, ends: NDArray[np.int32], chosen: Flags) -> Codes:
+def _copy_signs(line: Codes, kept: Codes, n: int) -> int:
+    """Append the line's Markdown signs to `kept[:n]`, with a CUT for each run of words, and return the new length."""
+    for c in line:
+        if c in _MARKDOWN_SIGNS:
+            kept[n] = c
+            n += 1
+        elif kept[n - 1] != 0:
+            kept[n] = 0
+            n += 1
+    return n
+
+
+@kernel
+def _gather(text: Codes, ends: NDArray[np.int32], chosen: Flags, sampled: Flags) -> Codes:
     kept = np.empty(len(text), np.uint32)
     start = n = 0
     for sentence, end in enumerate(ends):
@@ -108,6 +125,8 @@ def _gather(text: Codes, ends: NDArray[np.int32], chosen: Flags) -> Codes:
             for c in text[start:end]:
                 kept[n] = 0 if 0xD800 <= c < 0xE000 else c  # A lone surrogate becomes a CUT.
                 n += 1
+        elif end > start and sampled[sentence] and text[start] in _MARKDOWN_STARTS:
+            n = _copy_signs(text[start:end], kept, n)
         elif end > start and (n == 0 or kept[n - 1] != 0):
             kept[n] = 0
             n += 1

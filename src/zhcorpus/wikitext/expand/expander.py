@@ -19,7 +19,7 @@ from zhcorpus.wikitext.expand.tags import strip_tags
 from zhcorpus.wikitext.expand.templates import Template, Templates
 from zhcorpus.wikitext.lua.modules import find_module
 from zhcorpus.wikitext.names import MAX_NAME, template_name, without_prefix
-from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.page import BoxName, Page
 
 # Beyond any of these limits, a call is unknown. They keep the time and memory of a page linear in its length.
 MAX_DEPTH = 80
@@ -30,12 +30,16 @@ _CHARACTERS_A_STEP = 10
 _NOT_A_NAME = re.compile(rf"[{{}}\[\]<>\0-\x11{marks.NUMBERED_CLASS}]")
 _STARTS_A_BLOCK = ("*", "#", ":", ";", "{|")
 _NO_WORDS = re.compile(rf"<[^<>]*>|\[\[{marks.RESERVED}[^\[\]]*\]\]|-\{{[HT-]\|[^{{}}]*\}}-|__[A-Z]+__|\W")
+_AN_INFOBOX = re.compile(r"(?:\{\||<table)[^\n>]{0,300}(?:info|geo|taxo)box")
+_A_ROW = re.compile(r"\n[|!]|<t[rdh]")
 _DATES_OF_A_TAG = frozenset(("time", "date", "reason"))
 _ALL_FUNCTIONS = functions.FUNCTIONS | functions.WORDS
 
 
 def expand(wikitext: str, page: Page, templates: Templates) -> str:
-    text = drop_data_tables(strip_tags(wikitext, page), page)
+    text = strip_tags(wikitext, page)
+    if not page.is_whole:
+        text = drop_data_tables(text, page)
     return _Expander(page, templates).article(text)
 
 
@@ -83,6 +87,8 @@ class _Expander:
                     parts[i] += self._side_effects(call, None)
             else:
                 parts[i] = self._node(Node(call), None, parts[i - 1].endswith("\n"))
+                if self._page.is_whole and name and _AN_INFOBOX.search(parts[i]):
+                    parts[i] = self._page.place(BoxName(name)) + "\n" + parts[i]
         return "".join(parts)
 
     def _text(self, frame: _Frame | None, text: str) -> str:
@@ -192,17 +198,21 @@ class _Expander:
             return origin.hole(Evidence.PERHAPS_A_TAG)
         if module is None:
             return origin.hole(Evidence.PROBABLY_WORDS)
-        if isinstance(module.renderer, Dropped):
-            return self._dropped(module.renderer, node, frame, origin)
+        renderer = module.renderer
+        if isinstance(renderer, Dropped):
+            if not (self._page.is_whole and renderer.in_full):
+                return self._dropped(renderer, node, frame, origin)
+            renderer = renderer.in_full
         call = Call(function, self._with_keys(keyed(node.arguments[1:]), frame), partial(self._text, frame), origin)
         if frame and module.reads_parent:
             call.parent = frame.call
-        return module.renderer(call)
+        return renderer(call)
 
     def _template(self, template: Template, node: Node, frame: _Frame | None, origin: Origin) -> str:
         if template.dropped:
             return self._dropped(template.dropped, node, frame, origin)
         call = Call(template.name, self._with_keys(node.keyed, frame), partial(self._text, frame), origin)
+        call.caller = frame.call if frame else None
         if template.source is None:
             if template.renderer:
                 return template.renderer(call)
@@ -212,6 +222,10 @@ class _Expander:
             return origin.error()
         self._page.is_disambiguation |= template.is_disambiguation
         shown = self._text(_Frame(template, call, frame), template.source)
+        if template.has_rows:
+            self._page.table_sources[template.name] = template.source
+        if template.is_last_resort and _A_ROW.search(shown):
+            return shown
         if template.renderer and self._page.first_unknown(shown):
             if isinstance(template.renderer, Dropped):
                 return self._dropped(template.renderer, node, frame, origin)

@@ -48,7 +48,7 @@ def _tag(arguments: Arguments) -> str:
         return mark
     content = arguments[1]
     attributes = " ".join(arguments[i] for i in range(2, min(len(arguments), 10)))
-    if name in tags.SHOWN and name != "code":
+    if name in tags.SHOWN and (name != "code" or "[[" not in content):
         if marks.A_HOLE.search(content):
             return arguments.failure(content)
         return tags.shown_for(name, marks.ANY.sub("", page.restore(content)), attributes, page)

@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import Formula
+from zhcorpus.wikitext.document import Code, Formula, Listing
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.entities import decode_entities
 
 _MARKUP = re.compile(r"\[\[[^\[\]]+\]\]|\{\{[^{}]+\}\}|''[^'\s,)]|-\{|<[a-z][^<>]*>")
 _INLINE = re.compile(r"\binline\b|enclose\W+none")
+_LANGUAGE = re.compile(r"""\blang\s*=\s*["']?([\w+#.-]{1,30})""")
 _MAX_NESTING = 4
 
 
@@ -21,7 +22,8 @@ def _formula(tex: str, attributes: str, page: Page) -> str:
     if not tex.strip():
         return ""
     fence = "$$" if "block" in attributes else "$"
-    return page.hold(Formula(fence + " ".join(tex.split()) + fence))
+    tex = " ".join(tex.split())
+    return page.hold(Formula(fence + tex + fence, tex))
 
 
 def _chemistry(tex: str, attributes: str, page: Page) -> str:
@@ -32,8 +34,10 @@ def _listing(code: str, attributes: str, page: Page) -> str:
     if not code.strip():
         return ""
     if _INLINE.search(attributes):
-        return page.keep(code)
-    return marks.BREAK + page.keep(code.strip("\n").rstrip()) + marks.BREAK
+        return page.hold(Code(code))
+    language = _LANGUAGE.search(attributes)
+    listing = Listing(code.strip("\n").rstrip(), language[1].lower() if language else "")
+    return marks.BREAK + page.hold(listing) + marks.BREAK
 
 
 def _pre(code: str, _: str, page: Page) -> str:
@@ -46,6 +50,12 @@ def _nowiki(text: str, _: str, page: Page) -> str:
     return page.keep(decode_entities(text))
 
 
+def _code(text: str, _: str, page: Page) -> str:
+    if not text:
+        return marks.NOTHING
+    return page.hold(Code(decode_entities(text)))
+
+
 # What each of these tags shows, given its content and its attributes.
 SHOWN: dict[str, Callable[[str, str, Page], str]] = {
     "math": _formula,
@@ -55,7 +65,7 @@ SHOWN: dict[str, Callable[[str, str, Page], str]] = {
     "source": _listing,
     "pre": _pre,
     "nowiki": _nowiki,
-    "code": _nowiki,
+    "code": _code,
 }
 _PICTURES = ("gallery", "imagemap", "timeline", "graph", "mapframe", "score", "hiero")
 _OTHER_PAGES = ("pages", "pagelist", "categorytree", "dynamicpagelist", "languages", "rss")
@@ -132,7 +142,10 @@ def shown_for(name: str, content: str, attributes: str, page: Page, depth: int =
         lines = strip_tags(content, page, depth + 1).strip().split("\n")
         return marks.BREAK + marks.BREAK.join(line.lstrip(": ") for line in lines) + marks.BREAK
     if name == "code" and depth < _MAX_NESTING and _MARKUP.search(content):  # MediaWiki reads markup inside <code>.
-        return marks.shield(strip_tags(content, page, depth + 1))
+        inside = strip_tags(content, page, depth + 1)
+        if not _MARKUP.search(inside):  # Its only markup was <nowiki>.
+            return _code(marks.ANY.sub("", page.restore(inside)), "", page)
+        return marks.shield(inside)
     if name in SHOWN:
         return SHOWN[name](content, attributes, page)
     return ""

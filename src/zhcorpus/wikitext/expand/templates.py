@@ -7,6 +7,7 @@ Any other entry stands in where the dump lacks the template, or where expanding 
 import re
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.call import Dropped, Renderer
@@ -17,12 +18,15 @@ from zhcorpus.wikitext.expand.nodes import Node, Parts, parts_of
 from zhcorpus.wikitext.expand.tags import strip_tags
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
+from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import normal_title
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.links import CATEGORY, PREFIXES
+from zhcorpus.wikitext.renderers import boxes
 from zhcorpus.wikitext.renderers.registry import Entry, disambiguation, find_entry
 
 _SUBSTITUTION = re.compile(r"(?<=\{\{)\s*\{\{\{[a-z♥]*\|(?:safesubst:)?\}\}\}(?=\s*[#\w])")
+_ROWS = re.compile(r"\|-|<tr|\{\{!(?:-|\}\}-)")
 _TEMPLATE_NAMESPACE = 10
 _MAX_CALLS_FOLLOWED = 20
 _KEPT_CHARACTERS = 10_000_000  # A worker remembers templates up to this much source.
@@ -39,6 +43,8 @@ class Template:
     dropped: Dropped | None = None  # If this is set, no use of the template shows prose.
     has_side_effect: bool = False
     is_disambiguation: bool = False
+    is_last_resort: bool = False  # Its renderer stands in only if the source gives no table at all.
+    has_rows: bool = False
     held: list[Held] = field(default_factory=list)
     _parts: dict[str, Parts] = field(default_factory=dict)
 
@@ -64,13 +70,19 @@ class Template:
 class Templates:
     """The templates of one wiki. The most recently used are remembered."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, is_whole: bool = False) -> None:
         self.library = library
+        self._is_whole = is_whole
         self._known: OrderedDict[str, Template] = OrderedDict()
         self._characters = 0
         self._being_read: list[str] = []
         names = [name for name, number in (PREFIXES | library.namespaces).items() if number == CATEGORY]
         self._category_link = re.compile(rf"\[\[\s*(?:{'|'.join(map(re.escape, names))})\s*:", re.I)
+
+    @cached_property
+    def for_whole_articles(self) -> "Templates":
+        """The same templates, but those that make tables and infoboxes are not dropped."""
+        return Templates(self.library, is_whole=True)
 
     def __getitem__(self, name: str) -> Template:
         template = self._known.get(name)
@@ -78,6 +90,8 @@ class Templates:
             self._known.move_to_end(name)
             return template
         template = self._read(name)
+        if self._is_whole:
+            _keep_its_table(template)
         self._known[name] = template
         self._characters += _size(template)
         while self._characters > _KEPT_CHARACTERS:
@@ -100,7 +114,9 @@ class Templates:
 
         template = self._from_source(names[-1], source)
         for entry in entries:
-            if entry.is_guess:  # A guess from the name's pattern may not silence what the dump has.
+            # A guess from the name's pattern may not silence what the dump has. It may give an infobox's Chinese keys.
+            gives_a_box = self._is_whole and isinstance(entry.renderer, Dropped) and entry.renderer.in_full
+            if entry.is_guess and not gives_a_box:
                 continue
             template.is_disambiguation = entry.renderer is disambiguation
             template.has_side_effect |= template.is_disambiguation
@@ -146,6 +162,16 @@ def _from_entry(entry: Entry) -> Template:
     if isinstance(entry.renderer, Dropped):
         template.dropped = entry.renderer
     return template
+
+
+def _keep_its_table(template: Template) -> None:
+    template.has_rows = bool(_ROWS.search(template.source or ""))
+    if isinstance(template.renderer, Dropped) and template.renderer.in_full:
+        template.renderer = template.renderer.in_full
+        template.is_last_resort = template.renderer is boxes.by_keys
+    can_be_shown = template.source is not None or not isinstance(template.renderer, Dropped)
+    if can_be_shown and template.dropped and template.dropped.reason in (Reason.TABLE, Reason.INFOBOX):
+        template.dropped = None
 
 
 def _size(template: Template) -> int:

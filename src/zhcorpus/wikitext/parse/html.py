@@ -5,7 +5,7 @@ import re
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.page import Page, QuotationEdge
 from zhcorpus.wikitext.parse.entities import decode_in_markup
 from zhcorpus.wikitext.parse.scripts import flatten_scripts
 
@@ -23,6 +23,7 @@ for _level in range(1, 7):
     _CLOSING[f"h{_level}"] = "=" * _level + "\n"
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*)?>")
+_QUOTATION = re.compile(r"<(/?)blockquote(?:\s[^<>]*)?>")
 _ADDRESS = r"(?:(?i:https?:|ftps?:|irc:)?//|mailto:|tel:|geo:|urn:)[^\s\[\]<\0-\x11，。]*+"
 _EXTERNAL_LINK = re.compile(rf"\[{_ADDRESS} *+([^\[\]\n]*)\]?")
 _SWITCH = re.compile(r"__([A-Z]{3,}(?:_[A-Z]+)*|[a-z]{3,14}|[\u4e00-\u9fff]{2,7})__")
@@ -32,6 +33,8 @@ _SWITCH_NAMES = frozenset(table("vocabulary")["behaviour_switches"].split())
 def strip_html(text: str, page: Page) -> str:
     if "[" in text:
         text = marks.SOURCE.join(_EXTERNAL_LINK.split(text))
+    if page.is_whole and "blockquote" in text:
+        text = _QUOTATION.sub(lambda tag: page.place(QuotationEdge(opens=not tag[1])) + "\n", text)
     if "<" in text:
         text = _TAG.sub(_replacement, flatten_scripts(text))
     if "__" in text:

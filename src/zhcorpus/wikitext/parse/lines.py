@@ -17,9 +17,10 @@ Roles = NDArray[np.uint16]
 
 HEADING, ITEM, PARAGRAPH = "H", "I", "P"
 UNKNOWN = "U"  # The line has holes and no words. A line of the kind TABLE, GAP or PICTURE has no text at all.
+PLACED = "L"  # The line starts with the mark of a table, a cell or the like.
 HAS_SOURCE, _NO_SOURCE = "s", "-"
 
-_HEADING, _ITEM, _PARAGRAPH, _UNKNOWN = map(ord, (HEADING, ITEM, PARAGRAPH, UNKNOWN))
+_HEADING, _ITEM, _PARAGRAPH, _UNKNOWN, _PLACED = map(ord, (HEADING, ITEM, PARAGRAPH, UNKNOWN, PLACED))
 _HAS_SOURCE, _HAS_NO_SOURCE = ord(HAS_SOURCE), ord(_NO_SOURCE)
 # These kinds of line are not written out. The first ends a paragraph, and the other two do not.
 _EMPTY, _ONLY_NOTES, _ONLY_PUNCTUATION = -1, -2, -3
@@ -28,6 +29,7 @@ _TABLE, _GAP, _PICTURE, _NOTHING = map(ord, (marks.TABLE, marks.GAP, marks.PICTU
 _BREAK, _SOURCE = ord(marks.BREAK), ord(marks.SOURCE)
 _NEWLINE, _SPACE, _EQUALS, _STAR, _OPEN, _WIDE_OPEN, _WIDE_CLOSE = map(ord, "\n =*(（）")
 _FIRST_HOLE, _END_OF_HOLES = marks.HOLES.start, marks.HOLES.stop
+_FIRST_PLACED, _END_OF_PLACED = marks.PLACED.start, marks.PLACED.stop
 _FIRST_WIDE = 0x2E80  # Chinese, Japanese and Korean start here.
 _ASCII = 128
 
@@ -140,6 +142,8 @@ def _what_was_dropped(text: Codes, start: int, end: int) -> int:
 @kernel
 def _kind(text: Codes, roles: Roles, start: int, end: int) -> int:
     """The kind of the source line `text[start:end]`."""
+    if _FIRST_PLACED <= text[start] < _END_OF_PLACED:
+        return _PLACED
     first = _skip(text, roles, start, end, _BLANK)
     has_words = False
     has_holes = False
@@ -244,6 +248,10 @@ def _tidy(text: Codes, roles: Roles) -> Codes:
                 n += first - markers
                 out[n] = _SPACE
                 n += 1
+            elif kind == _PLACED:
+                out[n] = text[start]
+                n += 1
+                first += 1
             n = _append(text, roles, _text_start(text, roles, first, end), end, out, n, n, 0)
 
         if kind in (_PARAGRAPH, _ITEM):

@@ -5,9 +5,20 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import ConversionRules, Document, Formula, Gap, Item, Paragraph, Section, Text, Unknown
+from zhcorpus.wikitext.document import (
+    ConversionRules,
+    Document,
+    Formula,
+    Gap,
+    Infobox,
+    Item,
+    Paragraph,
+    Section,
+    Text,
+    Unknown,
+)
 from zhcorpus.wikitext.losses import Reason
-from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.page import BoxName, Page, Placed, QuotationEdge
 from zhcorpus.wikitext.parse import lines
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.html import strip_html
@@ -67,24 +78,63 @@ class _Builder:
         self.sections = [Section(0, [])]
         self._blocks = self.sections[0].blocks
         self.has_unknowns = False
+        self._quotations = 0
+        self._quotation = 0  # This is the number of the quotation that is open, if one is.
+        self._box_name = ""
+        self._numbers: dict[str, int] = {}  # Each numbered list that is open has come this far.
 
     def add(self, line: str) -> None:
         kind, words = line[0], line[2:]
         if kind == lines.PARAGRAPH:
-            self._blocks.append(Paragraph(self._text(words), line[1] == lines.HAS_SOURCE))
+            self._blocks.append(Paragraph(self._text(words), line[1] == lines.HAS_SOURCE, self._quotation))
         elif kind == lines.ITEM:
-            markers, _, words = words.partition(" ")
-            if ";" in markers:
-                words = _DEFINITION.sub("：", words, count=1)
-            self._blocks.append(Item(self._text(words), markers, line[1] == lines.HAS_SOURCE))
+            self._add_item(words, line[1] == lines.HAS_SOURCE)
+        elif kind == lines.PLACED:
+            self._add_placed(self._page.placed(words[0]), words[1:])
         elif kind == lines.HEADING:
             level, name = _level_and_name(words)
             self.sections.append(Section(level, self._text(name)))
             self._blocks = self.sections[-1].blocks
+            self._quotation = 0
         elif kind == lines.UNKNOWN:
             self._add_unknown_box(words)
         else:
             self._blocks.append(_GAPS[kind])
+
+    def _add_item(self, line: str, has_source: bool) -> None:
+        markers, _, words = line.partition(" ")
+        has_definition = False
+        if ";" in markers:
+            words = _DEFINITION.sub("：", words, count=1)
+            has_definition = "：" in words[:-1]
+        item = Item(self._text(words), markers, has_source, self._quotation, 1, has_definition)
+        if self._page.is_whole:
+            self._number(item)
+        self._blocks.append(item)
+
+    def _number(self, item: Item) -> None:
+        """Items are numbered here, so that one which is dropped later changes no other's rank."""
+        if not self._blocks or not isinstance(self._blocks[-1], Item):
+            self._numbers = {}
+        if self._numbers:
+            self._numbers = {
+                markers: last for markers, last in self._numbers.items() if item.markers.startswith(markers)
+            }
+        if item.markers.endswith("#"):
+            item.number = self._numbers[item.markers] = self._numbers.get(item.markers, 0) + 1
+
+    def _add_placed(self, placed: Placed, words: str) -> None:
+        if isinstance(placed, list):
+            placed += self._text(words) if words else []
+        elif isinstance(placed, BoxName):
+            self._box_name = placed.name
+        elif isinstance(placed, QuotationEdge):
+            self._quotations += 1
+            self._quotation = self._quotations if placed.opens else 0
+        else:
+            if isinstance(placed, Infobox):
+                placed.name, self._box_name = self._box_name, ""
+            self._blocks.append(placed)
 
     def _add_unknown_box(self, words: str) -> None:
         """An unknown template that has a line to itself leaves no hole in a sentence. Most are boxes."""

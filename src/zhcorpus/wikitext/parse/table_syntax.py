@@ -12,10 +12,13 @@ _HEADING = re.compile(r"\n==")
 _END_OF_ROWS = re.compile(r"\n(?:==|[ \t]*\n(?![ \t]*[|!\n]))|\Z")
 _HTML_TAG = re.compile(r"<(/?)(?i:(table|tr|td|th|caption))(?:\s([^<>]*))?>")
 _AS_WIKITEXT = {"table": "\n{{| {}\n", "tr": "\n|- {}\n", "td": "\n| {} |", "th": "\n! {} |", "caption": "\n|+ {} |"}
+# A template may bring the pipe that ends a cell's attributes, as in `rowspan=2 {{won}}`. This one is unknown.
+_ATTRIBUTES_AND_A_HOLE = re.compile(rf"""\s*(?:[a-z]+\s*=\s*(?:"[^"]*"|[\w#%]+)\s*){{1,6}}(?=[{marks.HOLE_CLASS}])""")
+_ONLY_HOLES = re.compile(rf"\s*[{marks.HOLE_CLASS}]+\s*")
 _MAX_ATTRIBUTES = 600
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class SourceCell:
     attributes: str
     lines: list[str]
@@ -111,6 +114,8 @@ def read_table(source: str) -> SourceTable:
                 table.rows.append(row)
             row += _cells(bare)
             open_lines = row[-1].lines
+        elif _ONLY_HOLES.fullmatch(line) and row and row[-1].lines[0].strip():
+            table.outside.append(line)  # This is more likely a row that we cannot make than a part of the cell.
         else:
             open_lines.append(line)
     return table
@@ -125,6 +130,9 @@ def _cells(line: str) -> list[SourceCell]:
 
 def _cell(source: str, is_head: bool) -> SourceCell:
     attributes, pipe, content = source.partition("|")
+    before_a_hole = None if pipe or "=" not in source else _ATTRIBUTES_AND_A_HOLE.match(source)
+    if before_a_hole:
+        return SourceCell(before_a_hole[0], [source[before_a_hole.end() :]], is_head)
     if not pipe or "-{" in attributes:  # The pipe in `-{R|…}-` ends no attributes.
         return SourceCell("", [source], is_head)
     return SourceCell(attributes[:_MAX_ATTRIBUTES], [content], is_head)

@@ -1,4 +1,4 @@
-"""What becomes of each table. One of data goes. One that only lays out prose gives its content."""
+"""What becomes of each table. One that only lays out prose gives its content. Others need a whole document."""
 
 import re
 
@@ -6,6 +6,9 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import HIDDEN, attributes_of, why_aside
+from zhcorpus.wikitext.parse.cells import visible
+from zhcorpus.wikitext.parse.grids import grid_of
+from zhcorpus.wikitext.parse.infoboxes import infobox_of
 from zhcorpus.wikitext.parse.table_syntax import (
     SourceCell,
     SourceTable,
@@ -18,6 +21,7 @@ from zhcorpus.wikitext.parse.table_syntax import (
 from zhcorpus.wikitext.parse.variants import rules_in
 
 _MAX_NESTING = 6
+_MAX_CELLS_OF_A_FRAME = 4  # A table with no more cells than this may be a mere frame around other tables.
 _DATA_CLASSES = ("wikitable", "sortable", "prettytable")
 _REASONS = {str(reason): reason for reason in Reason}
 _HOLDS_BLOCKS = re.compile(rf"\n *(?:[*#:;=]|\{{\||[{marks.TABLE}{marks.GAP}])|<(?:li|poem|blockquote)\b")
@@ -79,17 +83,39 @@ def _resolve(text: str, page: Page, depth: int) -> str:
 def _table(source: str, page: Page, depth: int) -> str:
     attributes = table_attributes(source)
     why = why_not_prose(attributes)
-    if why is None and depth < _MAX_NESTING:
+    if depth >= _MAX_NESTING:
+        return dropped_table(source, why or (Reason.TABLE, "(nested too deeply)"), page)
+    table = None
+    if why is None:
         table = read_table(source)
         if _is_layout(table, attributes):
             return _resolve(_content(table), page, depth + 1)
     why = why or (Reason.TABLE, "(no class)")
 
     # If a template that we cannot run has closed the table, the `|}` that we found belongs to a later one.
-    if has_heading(source) and depth < _MAX_NESTING:
+    rest = ""
+    if has_heading(source):
         end = end_of_rows(source, 0)
-        return dropped_table(source[:end], why, page) + _resolve(source[end:], page, depth + 1)
-    return dropped_table(source, why, page)
+        source, rest, table = source[:end], source[end:], None
+    kept = None
+    if page.is_whole and why[0] in (Reason.TABLE, Reason.INFOBOX):
+        kept = _kept(table or read_table(source), why, page, depth)
+    return (kept or dropped_table(source, why, page)) + _resolve(rest, page, depth + 1)
+
+
+def _kept(table: SourceTable, why: tuple[str, str], page: Page, depth: int) -> str | None:
+    """What stands for a table in a whole document, or None if it goes even there."""
+    if why[0] == Reason.INFOBOX:
+        return infobox_of(table, page)
+    cells = [cell for row in table.rows for cell in row]
+    nested = sum(len(cell.content) for cell in cells if "{|" in cell.content)
+    if 4 * nested > 3 * sum(len(cell.content) for cell in cells) and len(cells) <= _MAX_CELLS_OF_A_FRAME:
+        return _resolve(_content(table), page, depth + 1)
+    pictures = sum(marks.PICTURE in cell.content and not visible(cell) for cell in cells)
+    is_gallery = 3 * pictures >= len(cells) and not any(cell.is_head for cell in cells)
+    if is_gallery:
+        return None
+    return grid_of(table, page)
 
 
 def _is_layout(table: SourceTable, attributes: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from zhcorpus.wikitext.document import Document, Evidence, Gap, Text, Unknown, first_unknown, merged, plain
+from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, merged, plain
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.names import without_qualifier
 from zhcorpus.wikitext.prune import grammar
@@ -31,7 +31,7 @@ def mend_holes(document: Document) -> None:
 
 def _name_the_subject(document: Document, topic: str) -> None:
     """If an unknown template opens the lead, the title takes its place."""
-    text = next((block.text for block in document.sections[0].blocks if not isinstance(block, Gap)), [])
+    text = next((block.text for block in document.sections[0].blocks if isinstance(block, Prose)), [])
     if not topic or not text:
         return
     at = 1 if text[0] == "《" else 0

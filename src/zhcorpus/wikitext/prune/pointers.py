@@ -2,7 +2,7 @@
 
 import re
 
-from zhcorpus.wikitext.document import Block, Document, Gap, Item, Paragraph, Prose, merged, plain, sliced
+from zhcorpus.wikitext.document import Block, Document, Gap, Item, Paragraph, Prose, Table, merged, plain, sliced
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.prune import grammar
 
@@ -46,7 +46,7 @@ def drop_pointers(document: Document) -> None:
 
 
 def _words(block: Block) -> str:
-    return "" if isinstance(block, Gap) else plain(block.text)
+    return plain(block.text) if isinstance(block, (Paragraph, Item)) else ""
 
 
 def _drop(blocks: list[Block], number: int, name: str, losses: Losses, gap: Gap = Gap.BOX) -> None:
@@ -57,9 +57,9 @@ def _drop(blocks: list[Block], number: int, name: str, losses: Losses, gap: Gap 
 def _drop_hatnotes(blocks: list[Block], losses: Losses) -> None:
     """A hatnote may be typed out, as in 主条目：雾溪. A block that has lost all its words becomes a gap here too."""
     for number, block in enumerate(blocks):
-        if not isinstance(block, Gap):
+        if isinstance(block, (Paragraph, Item)):
             words = plain(block.text)
-            if not words:
+            if not words or words.isspace():
                 blocks[number] = Gap.BOX
             elif words[0] in _HATNOTE_STARTS and _HATNOTE.match(grammar.simplified(words)):
                 _drop(blocks, number, "hatnote", losses)
@@ -72,7 +72,7 @@ def _drop_table_notes(blocks: list[Block], losses: Losses) -> None:
     for number, block in enumerate(blocks):
         is_below = number > 0 and blocks[number - 1] is Gap.TABLE
         is_above = number + 1 < len(blocks) and blocks[number + 1] is Gap.TABLE
-        if isinstance(block, Gap) or not (is_below or is_above):
+        if not (is_below or is_above) or not isinstance(block, Prose):
             continue
         words = grammar.simplified(plain(block.text)[:200])
         if _LEGEND.match(words) or (is_below and _TABLE_NOTE.match(words)):
@@ -98,7 +98,7 @@ def _is_label(block: Block | None) -> bool:
 
 def _drop_labels(blocks: list[Block], losses: Losses, is_lead: bool) -> None:
     """A short line above a table or a chart is its heading or its caption."""
-    first = next((block for block in blocks if not isinstance(block, Gap)), None)
+    first = next((block for block in blocks if isinstance(block, Prose)), None)
     for number in reversed(range(len(blocks) - 1)):
         block = blocks[number]
         if isinstance(blocks[number + 1], Gap) and _is_label(block) and not (is_lead and block is first):
@@ -111,9 +111,8 @@ def _labels_that_go(blocks: list[Block], number: int) -> list[int]:
     stack = _stack_of_labels(blocks, number)
     gaps, following = _gaps_after(blocks, number)
     heads_nothing_else = following is None or (_is_label(following) and not _is_bullet(following))
-    is_caption = (
-        _CAPTION.search(grammar.simplified(_words(block))) and not _is_bullet(block) and not _is_bullet(following)
-    )
+    heads_a_list = _is_bullet(block) or _is_bullet(following) or isinstance(following, Table)
+    is_caption = not heads_a_list and _CAPTION.search(grammar.simplified(_words(block)))
     if not heads_nothing_else:
         return [number] if is_caption else []
     is_lone_term = isinstance(block, Item) and block.is_term and len(stack) == 1
@@ -153,7 +152,8 @@ def _drop_lead_ins(blocks: list[Block], losses: Losses, has_subsections: bool) -
         gaps, following = _gaps_after(blocks, number)
         if following is None and has_subsections and Gap.TABLE not in gaps:
             continue
-        if isinstance(following, Item) and Gap.TABLE not in gaps:  # A list after a picture is still there.
+        if isinstance(following, Table) or (isinstance(following, Item) and Gap.TABLE not in gaps):
+            # What it announces is still there, after a picture.
             continue
         if words[-1] in "：:":
             is_a_quotation = isinstance(following, Paragraph) and _words(following).startswith(("“", "「"))
@@ -166,7 +166,7 @@ def _drop_lead_ins(blocks: list[Block], losses: Losses, has_subsections: bool) -
 def _drop_lead_in(blocks: list[Block], number: int, losses: Losses) -> None:
     """The block ends in a colon that nothing follows. Its last clause stays only if it says something by itself."""
     block = blocks[number]
-    if isinstance(block, Gap) or not isinstance(block.text[-1], str) or not block.text[-1].endswith(("：", ":")):
+    if not isinstance(block, Prose) or not isinstance(block.text[-1], str) or not block.text[-1].endswith(("：", ":")):
         return
     words = plain(block.text)[:-1]
     clause = _last_clause(words)
@@ -207,12 +207,14 @@ def _cut(blocks: list[Block], number: int, end: int, name: str, losses: Losses) 
 
 def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
     """These may stand anywhere in the section: （见右图）, or 下表列出各站的里程。"""
+    has_table = Table in map(type, blocks)
     for number, block in enumerate(blocks):
         words = _words(block)
         names_a_figure = "表" in words or "图" in words or "圖" in words  # This is far quicker than the search.
-        if isinstance(block, Gap) or not names_a_figure or not _MAY_POINT.search(words):
+        if not names_a_figure or not isinstance(block, Prose) or not _MAY_POINT.search(words):
             continue
-        pointers = [found.span() for found in _POINTER.finditer(grammar.simplified(words))]
+        found = _POINTER.finditer(grammar.simplified(words))
+        pointers = [pointer.span() for pointer in found if not has_table or "图" in pointer[0][:8]]
         if not pointers or len(pointers) > _LONGEST_LABEL:
             continue
         starts = [0, *(end for _, end in pointers)]

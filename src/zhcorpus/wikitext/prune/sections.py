@@ -8,7 +8,7 @@ from enum import Enum
 from functools import lru_cache
 
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.document import Block, Document, Gap, Paragraph, Prose, Section, plain
+from zhcorpus.wikitext.document import Block, Document, Gap, Infobox, Paragraph, Prose, Section, Table, plain
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.prune import grammar
 
@@ -74,11 +74,16 @@ def _without_sources(family: list[Section], suspicion: Suspicion, losses: Losses
             staying = []
 
     lost = _size(blocks) - _size(staying)
-    if lost or not staying:
+    tables = [block for section in family for block in section.blocks if isinstance(block, Table | Infobox)]
+    stays: set[Block] = set(staying)
+    if suspicion is Suspicion.SURE:
+        lost += sum(len(plain(text)) for block in tables for text in block.texts)
+    else:
+        stays.update(tables)
+    if lost or not stays:
         losses.add(Reason.SECTION, plain(family[0].heading), lost)
-    if not staying:
+    if not stays:
         return []
-    stays = set(staying)
     for section in family:
         section.blocks = [block for block in section.blocks if block in stays]
     return family

@@ -40,5 +40,6 @@ def _compile_part(part: str) -> Renderer:
     if inside[0] == "*":
         separator = inside[1:].replace("¶", marks.BREAK)
         return lambda call: joined(separator, *call.positional())
-    keys = inside.split("|")
-    return lambda call: call.get(*keys)
+    names, _, default = inside.partition("|=")
+    keys = names.split("|")
+    return lambda call: call.get(*keys) or default

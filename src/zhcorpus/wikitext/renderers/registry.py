@@ -11,7 +11,18 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.call import Call, Dropped, Renderer, silent
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.losses import Reason
-from zhcorpus.wikitext.renderers import citations, dates, divisions, languages, lists, places, science, titles, units
+from zhcorpus.wikitext.renderers import (
+    boxes,
+    citations,
+    dates,
+    divisions,
+    languages,
+    lists,
+    places,
+    science,
+    titles,
+    units,
+)
 from zhcorpus.wikitext.renderers.patterns import compile_pattern
 
 
@@ -71,6 +82,9 @@ def _entries(tables: Mapping[str, Any], renderers: Mapping[str, Renderer]) -> It
         yield names, renderers[renderer]
     for reason, names in tables["drops"].items():
         yield names, Dropped(Reason(reason))
+    for reason, in_full in tables["whole"].items():
+        for renderer, names in in_full.items():
+            yield names, Dropped(Reason(reason), boxes.RENDERERS[renderer])
 
 
 class Registry:

@@ -1,6 +1,6 @@
 """Writing a document as plain prose."""
 
-from zhcorpus.wikitext.document import Document, Gap, Paragraph, plain
+from zhcorpus.wikitext.document import Document, Item, Paragraph, plain
 
 
 def write_text(document: Document) -> str:
@@ -12,7 +12,7 @@ def write_text(document: Document) -> str:
             pieces += "\n\n", heading
         is_first = True
         for block in section.blocks:
-            if isinstance(block, Gap):
+            if not isinstance(block, (Paragraph, Item)):
                 continue
             if is_first or isinstance(block, Paragraph):
                 pieces += "\n\n", plain(block.text)

@@ -1,0 +1,141 @@
+"""A table of data becomes a grid with one head row, in which a spanning cell stands in each of its places."""
+
+import re
+
+from zhcorpus.wikitext.document import Table, Text
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.cells import Slots, is_hidden, visible
+from zhcorpus.wikitext.parse.table_syntax import SourceCell, SourceTable
+
+_SPAN = re.compile(r"""(col|row)span\s*=\s*["']?\s*([0-9]{1,9})""", re.I)
+_MAX_COLUMNS_SPANNED = 100
+_MAX_HEAD_ROWS = 4
+_SHORTEST_SUMMARY = 30
+_LONGEST_HEAD = 12
+_DIGIT = re.compile("[0-9]")
+
+Row = list[SourceCell | None]
+
+
+def grid_of(source: SourceTable, page: Page) -> str | None:
+    """The lines that place the table and fill its cells. None if the page has no room left for it."""
+    rows = _laid_out(source.rows, page)
+    if rows is None:
+        return None
+    caption = source.caption
+    if caption is None and _is_title(rows):
+        caption = rows.pop(0)[0]
+    heads = _head_rows(rows)
+    body, notes = _without_prose_rows(rows[len(heads) :])
+    width = max(map(len, body), default=0)
+
+    slots = Slots(page)
+
+    def texts(row: Row) -> list[Text]:
+        return [slots.text_of(cell) for cell in row] + [[] for _ in range(width - len(row))]
+
+    table = Table(slots.text_of(caption), [*map(texts, heads)], [*map(texts, body)], slots.texts)
+    paragraphs = "".join(f"\n{note.content.strip()}\n" for note in notes)
+    return "\n".join(source.outside) + page.place(table) + slots.lines() + "\n" + paragraphs
+
+
+def _spans(cell: SourceCell) -> tuple[int, int]:
+    """How many columns and rows it takes."""
+    if not cell.attributes:
+        return 1, 1
+    spans = {direction.lower(): max(int(count), 1) for direction, count in _SPAN.findall(cell.attributes)}
+    return min(spans.get("col", 1), _MAX_COLUMNS_SPANNED), spans.get("row", 1)
+
+
+def _laid_out(rows: list[list[SourceCell]], page: Page) -> list[Row] | None:
+    """Put the cells where a browser does. A column in which no cell starts only repeats another, and is left out."""
+    grid: list[Row] = [[] for _ in rows]
+    starts = set()
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            if is_hidden(cell):
+                continue
+            while column < len(grid[number]) and grid[number][column]:
+                column += 1
+            across, down = _spans(cell)
+            for places in grid[number : number + down]:
+                missing = max(column + across - len(places), 0)
+                if not page.has_room_for(missing + across):
+                    return None
+                places += [None] * missing
+                for place in range(column, column + across):
+                    places[place] = places[place] or cell
+            starts.add(column)
+            column += across
+
+    columns = sorted(starts)
+    if not page.has_room_for(len(columns) * len(grid)):
+        return None
+    grid = [[places[column] if column < len(places) else None for column in columns] for places in grid if places]
+    if not page.has_room_for(sum(len(cell.content) for places in grid for cell in places if cell)):
+        return None
+    return grid
+
+
+def _spans_the_row(row: Row) -> bool:
+    return len(row) > 1 and row[0] is not None and row[0] is row[-1]
+
+
+def _is_head(row: Row) -> bool:
+    cells = [cell for cell in row if cell]
+    return any(cell.is_head for cell in cells) and all(cell.is_head or not visible(cell) for cell in cells)
+
+
+def _is_title(rows: list[Row]) -> bool:
+    """A head cell across the whole table is its caption. Above just two head cells, it is rather a part of each."""
+    if len(rows) < 2 or not _spans_the_row(rows[0]) or not _is_head(rows[0]):
+        return False
+    return len(rows[0]) > 2 or not _is_head(rows[1])
+
+
+def _head_rows(rows: list[Row]) -> list[Row]:
+    heads: list[Row] = []
+    for row in rows[:_MAX_HEAD_ROWS]:
+        if not _is_head(row) or (heads and _spans_the_row(row)):
+            break
+        heads.append(row)
+    if len(heads) == len(rows):
+        return heads[:1]
+    if not heads and len(rows) > 1 and _looks_like_a_head(rows):
+        return rows[:1]
+    return heads
+
+
+def _looks_like_a_head(rows: list[Row]) -> bool:
+    """Many authors make the first row bold, and do not mark it as a head. Where we doubt that, the head stays empty."""
+    if any(cell and cell.is_head for row in rows for cell in row) or _spans_the_row(rows[0]):
+        return False
+    words = [visible(cell) if cell else "" for cell in rows[0]]
+    return all(0 < len(word) <= _LONGEST_HEAD and not _DIGIT.search(word) for word in words)
+
+
+def _prose_across(row: Row) -> SourceCell | None:
+    """The cell that fills the row with sentences. It would make little sense to repeat them in each column."""
+    cell = row[-1]
+    is_across = cell is not None and len(row) > 2 and (cell is row[0] or (cell is row[1] and len(row) > 3))
+    if cell and is_across and "。" in cell.content and len(visible(cell)) >= _SHORTEST_SUMMARY:
+        return cell
+    return None
+
+
+def _without_prose_rows(rows: list[Row]) -> tuple[list[Row], list[SourceCell]]:
+    """A summary under an episode becomes a last cell of that episode's row. A note at the foot follows the table."""
+    kept: list[Row] = []
+    notes = []
+    summaries = sum(_prose_across(row) is not None for row in rows)
+    for number, row in enumerate(rows, 1):
+        prose = _prose_across(row)
+        is_footnote = number == len(rows) and summaries == 1
+        if prose is None:
+            kept.append(row)
+        elif is_footnote or not kept or len(kept[-1]) > len(row):
+            notes.append(prose)
+        else:
+            kept[-1] = [*kept[-1], prose]
+    return kept, notes

@@ -1,0 +1,135 @@
+"""The infoboxes and tables that Lua makes. They are written as wiki tables, and only for the whole article."""
+
+import re
+
+from zhcorpus.script.mixed import to_simplified
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.call import Call, Renderer, parameters_in
+from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.renderers.patterns import joined
+
+_BOXES = table("boxes")
+_ROW = re.compile("(?:header|data)([0-9]{1,4})")
+_TRACK = re.compile("title([0-9]{1,3})")
+_TITLES = ("Title", "RTitle", "AltTitle", "TranslitTitle", "NativeTitle", "RAltTitle")
+_CHINESE_KEY = re.compile(r"[\u3400-\u9fff][\u3400-\u9fff0-9/、]*")
+_NO_FIELD = re.compile("|".join(_BOXES["keys_of_no_field"].split()))
+
+
+def _cell(sign: str, content: str) -> str:
+    """A list in a cell must start on a line of its own."""
+    newline = "\n" if content.startswith(("*", "#", ":", ";", "{|")) else ""
+    return f"\n{sign} |{newline}{content}"
+
+
+def _field(label: str, value: str) -> str:
+    return "\n|-" + (_cell("!", label) if label else "") + _cell("|", value)
+
+
+def _infobox(rows: list[str]) -> str:
+    if not rows:
+        return marks.GAP
+    return '{| class="infobox"' + "".join(rows) + "\n|}\n"
+
+
+def _is_a_label(key: str) -> bool:
+    return bool(_CHINESE_KEY.fullmatch(key)) and not _NO_FIELD.search(to_simplified(key))
+
+
+def _numbered_rows(call: Call) -> str:
+    """Module:Infobox. A row is expanded only if the article gives one of the parameters that it names."""
+    box = call.parent or call
+    numbers = {found[1] for found in map(_ROW.fullmatch, box.given()) if found}
+    rows = []
+    for number in sorted(numbers, key=int):
+        header, data = "header" + number, "data" + number
+        if header in box.given() and box.get(header):
+            rows.append("\n|-" + _cell("!", box.get(header)))
+        elif data in box.given() and box.get(data):
+            rows.append(_field(box.get("label" + number) or _key_behind(box, data), box.get(data)))
+    return _infobox(rows)
+
+
+def _key_behind(box: Call, data: str) -> str:
+    """A row that has no label goes by the name of its parameter, if that is Chinese."""
+    keys = parameters_in(box.raw[data]) & box.caller.given() if box.caller else set()
+    if len(keys) == 1 and _is_a_label(min(keys)):
+        return min(keys)
+    return ""
+
+
+def by_keys(call: Call) -> str:
+    """We cannot see this infobox's labels. A Chinese key serves as one, and no other is guessed."""
+    box = call.parent or call
+    rows = []
+    for key in box.raw:
+        if key in box.given() and _is_a_label(key):
+            rows.append(_field(key, box.get(key)))
+        elif key in box.given():
+            call.page.losses.add(Reason.FIELD, marks.ANY.sub("", key), len(box.raw[key]))
+    return _infobox(rows)
+
+
+def _taxobox(call: Call) -> str:
+    status = _BOXES["statuses"].get(call.get("status").upper(), "")
+    rows = []
+    if status and call.get("status_system").lower()[:4] in ("", "iucn"):
+        rows.append(_field("保护状况", status))
+    values = {key: call.get(key) for key in _BOXES["taxobox"] if key in call.raw}
+    if call.name.lower().endswith("speciesbox"):  # Its `species` is only the second word of the name.
+        name = joined(" ", values.get("genus", ""), values.pop("species", ""), values.pop("subspecies", ""))
+        values["trinomial" if call.get("subspecies") else "binomial"] = call.get("taxon") or name
+    rows += [_field(label, values[key]) for key, label in _BOXES["taxobox"].items() if values.get(key)]
+    return _infobox(rows)
+
+
+def _episode(call: Call) -> str:
+    """One row of a table that something else opens. An argument that is given has a cell, even if it is empty."""
+    cells = []
+    for key in _BOXES["episode"]["cells"].split():
+        if key == "Title" and any(map(call.has, _TITLES)):
+            cells.append(joined(marks.BREAK, call.get("Title") + call.get("RTitle"), *map(call.get, _TITLES[2:])))
+        elif call.has(key):
+            cells.append(call.get(key))
+    if call.get("ShortSummary"):
+        cells.append(call.get("ShortSummary"))
+    return "\n|-" + "".join(_cell("|", cell) for cell in cells) + "\n"
+
+
+def _episode_table(call: Call) -> str:
+    labels = {key: label for key, label in _BOXES["episode"]["heads"].items() if call.has(key)}
+    if "season" in labels:
+        labels.pop("series", None)
+    if "viewers" in labels and call.has("viewers_type"):  # The figures are then not in millions.
+        labels["viewers"] = f"收视人数（{call.get('viewers_type')}）"
+    heads = [call.get(key + "T") or label for key, label in labels.items()]
+    caption = _cell("|+", call.get("caption")) if call.get("caption") else ""
+    head = "".join(_cell("!", label) for label in heads)
+    return f'{{| class="wikitable"{caption}\n|-{head}\n{call.get("episodes")}\n|}}\n'
+
+
+def _tracks(call: Call) -> str:
+    numbers = sorted((found[1] for found in map(_TRACK.fullmatch, call.names()) if found), key=int)
+    numbers = [number for number in numbers if call.get("title" + number)]
+    labels = _BOXES["tracks"] | {"extra": call.get("extra_column")}
+    keys = [key for key in labels if any(call.get(key + number) for number in numbers)]
+    lines = [_cell("|+", call.get("headline")), "\n|-", _cell("!", "曲序"), *(_cell("!", labels[key]) for key in keys)]
+    for number in numbers:
+        values = {key: call.get(key + number) for key in keys}
+        if call.get("note" + number):
+            values["title"] += f"（{call.get('note' + number)}）"
+        lines += "\n|-", _cell("|", number), *(_cell("|", value) for value in values.values())
+    credits = [f"全碟{labels[key]}：{call.get('all_' + key)}" for key in labels if call.get("all_" + key)]
+    credit = joined("，", call.get("all_writing") and f"全碟词曲：{call.get('all_writing')}", *credits)
+    return f'\n{credit}\n{{| class="wikitable"{"".join(lines)}\n|}}\n'
+
+
+RENDERERS: dict[str, Renderer] = {
+    "numbered_rows": _numbered_rows,
+    "by_keys": by_keys,
+    "taxobox": _taxobox,
+    "episode": _episode,
+    "episode_table": _episode_table,
+    "tracks": _tracks,
+}
