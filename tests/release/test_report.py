@@ -1,3 +1,4 @@
+import pyarrow.parquet as pq
 import pytest
 from support.dumps import invented_pages, page
 from support.releases import make_release
@@ -88,3 +89,20 @@ def test_the_card_has_the_wikis_language_and_says_what_does_not_apply(tmp_path, 
     card = (make_release(tmp_path, wiki=wiki, no_train=True).path / "corpus/README.md").read_text("utf-8")
     assert f'language: ["{language}"]' in card
     assert notice in card if notice else "made for zhwiki" not in card
+
+
+def test_a_release_in_markdown_has_its_infoboxes_its_parts_and_a_rendered_sample(tmp_path):
+    table = '{| class="wikitable"\n!<nowiki><script>[a](b)</nowiki>\n|-\n|1\n|}'
+    pages = [page(1, "甲", "{{Infobox 鎮|人口=300}}甲是镇。\n* 乙"), page(2, "丙", table)]
+    text = make_release(tmp_path, pages=pages, no_train=True)
+    release = make_release(tmp_path, pages=pages, no_train=True, format="markdown")
+    assert (text.manifest.counts.articles, release.manifest.counts.articles) == (1, 2)
+    assert text.manifest.series != release.manifest.series
+    assert pq.read_table(release.shards()[0])["infoboxes"].to_pylist() == [
+        [{"name": "Infobox 鎮", "fields": [{"label": "人口", "value": "300"}]}],
+        [],
+    ]
+    assert release.manifest.counts.parts == {"prose": 10, "lists": 3, "tables": 34, "infoboxes": 8}
+    report = (release.path / "report.html").read_text("utf-8")
+    assert "<th>&lt;script&gt;[a](b)</th>" in report and "<script" not in report and "<th>Tables</th><td>34" in report
+    assert "`infoboxes`" in (release.path / "corpus/README.md").read_text("utf-8")

@@ -86,6 +86,13 @@ def test_invented_pages_agree_sentence_for_sentence(mediawiki, wiki, title):
     assert [sentence for sentence in sentences(ours, 2) if sentence not in letters(shown.everything)] == []
 
 
+def test_markdown_has_the_cells_that_mediawiki_shows(mediawiki, wiki):
+    cells = mediawiki.shows("霧溪", PAGES["霧溪"]).cells.split()
+    rows = [line for line in wiki.clean(PAGES["霧溪"], variant="none", format="markdown").split("\n") if "|" in line]
+    assert len(cells) == 6
+    assert [cell for row in rows for cell in row.split() if cell not in ("|", "---")] == cells
+
+
 def test_real_articles_agree_in_both_directions(mediawiki, wiki, shared):
     """This MediaWiki has none of their templates, so a sentence that holds one is not judged."""
     kept, shown_too = [], []

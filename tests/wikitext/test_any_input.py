@@ -10,12 +10,13 @@ from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.expand import functions
 from zhcorpus.wikitext.lua import strings
 from zhcorpus.wikitext.renderers.registry import names_in
+from zhcorpus.wikitext.write.markdown import infoboxes_of, write_markdown
 from zhcorpus.wikitext.write.text import write_text
 
 BRACKETS = "{{ }} {{{ }}} [[ ]] [ ] { } -{ }- {| |} | = == '' ''' ; : * # （ ） ( ) 《 》 ， 。 ： 、".split()
 TAGS = [
     f"<{slash}{name}>"
-    for name in "ref nowiki code math sup sub br poem gallery td table li h2 pre rt".split()
+    for name in "ref nowiki code math sup sub br blockquote poem gallery td table li h2 pre rt".split()
     for slash in ("", "/")
 ]
 WORDS = "甲 著 a 1 File: Category: H| T| -| zh-cn: zh-tw: => &#1; &lt; __TOC__ http://a <!-- --> {{x|a}} {{wikidata}}".split()
@@ -24,6 +25,7 @@ NAMES = [name for listed in (*TABLES["shows"], *TABLES["renderers"].values()) fo
 NAMES += [f"{name}:" for name in functions.FUNCTIONS] + list(functions.WORDS)
 NAMES += [f"#invoke:String|{name}" for name in strings.FUNCTIONS]
 NAMES += [f"#invoke:{name}" for listed in table("modules")["renderers"].values() for name in names_in(listed)]
+NAMES += [name for kind in TABLES["whole"].values() for listed in kind.values() for name in names_in(listed)]
 VALUES = [
     "",
     "0",
@@ -52,14 +54,20 @@ CALLS = st.builds(
     st.sampled_from(NAMES),
     st.lists(ARGUMENTS, max_size=6),
 )
-PIECES = st.sampled_from([*BRACKETS, *TAGS, *WORDS, "\n", "\n\n", " "]) | CALLS | st.text(max_size=2)
+ROWS = ["\n{| class=wikitable\n", "\n{| class=infobox\n", "\n|-\n", "\n!", "\n|", "||", "colspan=2|", "\n|}\n"]
+PIECES = st.sampled_from([*BRACKETS, *ROWS, *TAGS, *WORDS, "\n", "\n\n", " "]) | CALLS | st.text(max_size=2)
 
 
 @settings(max_examples=1500)
-@given(st.lists(PIECES, max_size=25).map("".join), st.sampled_from(["zh-cn", "zh-tw", "zh-hans", "none", "s2twp"]))
-def test_no_input_raises_or_leaks_a_mark(wikitext, variant):
-    article = clean_page(wikitext, title="甲 (乙)", variant=variant)
-    assert not marks.ANY.search(write_text(article) + article.title + "".join(article.categories))
+@given(
+    st.lists(PIECES, max_size=25).map("".join),
+    st.sampled_from(["zh-cn", "zh-tw", "zh-hans", "none", "s2twp"]),
+    st.booleans(),
+)
+def test_no_input_raises_or_leaks_a_mark(wikitext, variant, whole):
+    article = clean_page(wikitext, title="甲 (乙)", variant=variant, whole=whole)
+    text = write_markdown(article) + str(infoboxes_of(article)) if whole else write_text(article)
+    assert not marks.ANY.search(text + article.title + "".join(article.categories))
 
 
 @settings(max_examples=300)

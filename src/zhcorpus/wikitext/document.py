@@ -208,3 +208,8 @@ class Document:
                 elif not isinstance(block, Gap):
                     found += block.texts
         return found
+
+    def cells(self) -> list[Text]:
+        """Those of `texts` that are in tables and infoboxes."""
+        blocks = [block for section in self.sections for block in section.blocks]
+        return [text for block in blocks if isinstance(block, (Table, Infobox)) for text in block.texts]

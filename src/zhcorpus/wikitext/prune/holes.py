@@ -25,8 +25,9 @@ def mend_holes(document: Document) -> None:
             if isinstance(part, Unknown):
                 document.losses.add(Reason.UNKNOWN_TEMPLATE, part.template, 0)
     _name_the_subject(document, topic)
+    cells = {id(text) for text in document.cells()}
     for text in broken:
-        text[:] = _mended(text, document.losses, topic)
+        text[:] = _mended(text, document.losses, topic, is_cell=id(text) in cells)
 
 
 def _name_the_subject(document: Document, topic: str) -> None:
@@ -41,14 +42,18 @@ def _name_the_subject(document: Document, topic: str) -> None:
         text[at] = topic
 
 
-def _mended(text: Text, losses: Losses, topic: str) -> Text:
+def _mended(text: Text, losses: Losses, topic: str, is_cell: bool) -> Text:
     mended: Text = []
+    follows_a_loss = False
     for line in _lines(text):
-        line = merged(_without_tags(line))
+        if follows_a_loss and plain(line).startswith(("（", "(")):  # This only adds something to the lost line.
+            continue
+        line = merged(_without_tags(line, is_cell))
         line = merged(_without_list_items(_without_parents(line)))
         if first_unknown(line):
             line = merged(ClauseDropper(losses, topic).without_holes(line))
-        if plain(line):
+        follows_a_loss = not plain(line)
+        if not follows_a_loss:
             mended += "\n", *line
     return merged(mended[1:])
 
@@ -65,13 +70,15 @@ def _lines(text: Text) -> list[Text]:
     return lines
 
 
-def _without_tags(line: Text) -> Text:
+def _without_tags(line: Text, is_cell: bool) -> Text:
+    """A cell is no sentence, so its grammar tells nothing. There, a template that runs into words is part of them."""
     kept = []
     for at, part in enumerate(line):
         if isinstance(part, Unknown):
             before = plain(line[max(at - 6, 0) : at])[-12:].rstrip()
-            after = plain(line[at + 1 : at + 7])[:12].lstrip()
-            if _is_a_tag(part, before, after):
+            after = plain(line[at + 1 : at + 7])[:12]
+            is_part_of_a_value = is_cell and after[:1].isalnum() and part.evidence is not Evidence.PERHAPS_A_TAG
+            if not is_part_of_a_value and _is_a_tag(part, before, after.lstrip()):
                 continue
         kept.append(part)
     return kept

@@ -24,7 +24,9 @@ class _Open:
     def holds(self, markers: str) -> bool:
         if self.markers.endswith(";") and markers.startswith(self.markers[:-1] + ":"):
             return True
-        return len(markers) > len(self.markers) and markers.startswith(self.markers)
+        # Authors also indent with a colon under any other sign.
+        same_start = all(sign in (own, ":") for own, sign in zip(self.markers, markers, strict=False))
+        return same_start and len(markers) > len(self.markers)
 
 
 def entries_of(items: list[Item]) -> list[Entry]:

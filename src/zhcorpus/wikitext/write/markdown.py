@@ -139,16 +139,17 @@ def _list(items: list[Item]) -> Iterator[Part]:
 
 def _entries(entries: list[Entry]) -> str:
     lines: list[str] = []
-    previous = Entry([], 0, "- ")
+    bullets: dict[int, str] = {}  # This holds the last bullet of each list that is open, by its indent.
     for entry in entries:
         # Markdown lets a numbered list start directly under a line of text only if it starts at 1.
-        starts_a_list = entry.indent > previous.indent or previous.bullet == "- "
+        starts_a_list = bullets.get(entry.indent, "- ") == "- "
         if lines and starts_a_list and entry.bullet not in ("- ", "1. "):
             lines.append("")
+        bullets = {indent: bullet for indent, bullet in bullets.items() if indent < entry.indent}
+        bullets[entry.indent] = entry.bullet
         first, *others = _paragraph(entry.text).split("\n")
         lines.append(" " * entry.indent + entry.bullet + first)
         lines += [" " * (entry.indent + len(entry.bullet)) + line if line else "" for line in others]
-        previous = entry
     return "\n".join(lines)
 
 

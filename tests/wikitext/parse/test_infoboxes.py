@@ -1,0 +1,66 @@
+import pytest
+from support.wikis import as_templates, document_in, losses_of, wiki_of
+
+from zhcorpus import clean
+from zhcorpus.wikitext.write.markdown import infoboxes_of
+
+TEMPLATES = {
+    "Infobox": "{{#invoke:Infobox|infobox}}",
+    "河流": "#REDIRECT [[Template:Infobox river]]",
+    "Infobox river": "{{Infobox river/core|len={{{length|{{{長度|}}}}}}|kind={{{kind|}}}|in={{{in|}}}|more={{{more|}}}}}",
+    "Infobox river/core": """{{Infobox
+|label10 = 長度 |data10 = {{#if:{{{len|}}}|{{{len}}}公里}}
+|label2 = {{{kind|}}} |data2 = {{{in|}}}
+|data11 = {{{more|}}}
+}}""",
+    "Infobox town": """{{Infobox|image = {{{image|}}}
+|label1 = 鎮長 |data1 = {{#invoke:Wikidata|getValue|P6|{{{mayor|FETCH_WIKIDATA}}}}}
+|data2 = {{{別稱|}}}
+|header3 = {{#if:{{{area|}}}|面積}} |label4 = &nbsp;•&nbsp;總計 |data4 = {{{area|}}}
+|label5 = 區域 |data5 = {{#if:{{{code|}}}|{{#invoke:Regions|name}}區}}
+}}""",
+    "Infobox child": "{{Infobox|child=yes|label1=水深|data1={{{1}}}}}",
+    "Infobox office": "{{Infobox|header1={{{a}}}|label2=前任|data2={{{b}}}|header3={{{c}}}|label4=前任|data4={{{d}}}}}",
+    "Infobox lua": "{{#invoke:Some box|main}}",
+    "戰役": "{| class=\"infobox\"\n|-\n|'''日期'''||{{{date}}}\n|-\n|{{{side1}}}||{{{side2}}}\n|}",
+}
+
+
+@pytest.fixture(scope="module")
+def wiki():
+    with wiki_of(as_templates(TEMPLATES)) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "fields"),
+    [
+        ("{{河流|長度=37|kind=省份|in=嵐州}}", "省份：岚州/长度：37公里"),
+        ("{{河流|length=37|more={{Infobox child|2米}}}}", "长度：37公里/水深：2米"),
+        ("{{河流|kind=省份|in=\n* 嵐州\n* 青州<br>（東部）}}", "省份：岚州、青州（东部）"),
+        ("{{河流|in=嵐州|length={{wikidata}}}}", ""),
+        ("{{Infobox town|image=a.jpg|mayor=林霧|別稱=茶鄉|area=8|code=1}}", "镇长：林雾/别称：茶乡/面积（总计）：8"),
+        ("{{Infobox office|a=縣長|b=甲|c=省長|d=乙}}", "前任（县长）：甲/前任（省长）：乙"),
+        ("{{戰役|date=1931年|side1=東軍|side2=西軍}}", "日期：1931年"),
+        ("{{Infobox lua|人口=300|class=甲|圖片說明=老橋}}", "人口：300"),
+        ("{{Infobox absent|人口=300|class=甲|照片=a.jpg}}", "人口：300"),
+        ("{{Speciesbox|genus=Ilex|species=lanensis|status=LC}}", "保护状况：无危/属：Ilex/二名法：Ilex lanensis"),
+    ],
+)
+def test_labels_are_those_of_the_wiki_and_none_is_guessed(wiki, wikitext, fields):
+    lines = wiki.clean(wikitext, format="markdown").splitlines()
+    assert "/".join(line.removeprefix("- ") for line in lines) == fields
+
+
+def test_a_value_with_no_label_is_counted(wiki):
+    assert losses_of(document_in(wiki, "{{河流|in=嵐州}}", whole=True)) == {("field", "(no label)"): (1, 2)}
+
+
+def test_the_column_has_the_templates_name_and_plain_text(wiki):
+    document = document_in(wiki, "{{河流|length=<nowiki>*3*</nowiki>}}甲。", whole=True)
+    assert infoboxes_of(document) == [{"name": "河流", "fields": [{"label": "长度", "value": "*3*公里"}]}]
+
+
+def test_an_infobox_follows_the_text_of_its_own_section():
+    wikitext = "{{Infobox a|類型=電影}}甲。\n== 原聲帶 ==\n{{Infobox b|類型=專輯}}乙。"
+    assert clean(wikitext, format="markdown") == "甲。\n\n- 类型：电影\n\n## 原声带\n\n乙。\n\n- 类型：专辑"
