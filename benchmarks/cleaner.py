@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,8 @@ HOSTILE = [
     *(("（", "）"), ("<sup>", "</sup>"), ("<code>", "</code>"), ("{{#if:a|", "}}"), ("{", "}"), ("（{{a|b}}", "）")),
     *("{{", "[[", "-{", "{{a|", "[[a:", "<ref>", "<nowiki>", "<a ", "[http://a ", "{|\n", "<sup>", "]]", "&a", "''"),
     *("{{wikidata}}，", "甲{{a}}", "-{H|zh-cn:甲;zh-tw:乙}-乙", "=a=\n", "甲：\n{{a}}\n", "著", "‘", " ", "\n", "__"),
+    *("{{a中", "{{wikidata}}。他", ";a\n{|\n|}\n", "<rt>", "<span class=noprint>", "<gallery>\n", "<td>"),
+    *(("{{flatlist|\n", "\n"), ("{{a|\n", "\n}}")),
 ]
 
 
@@ -46,7 +49,9 @@ def main(dump: Path) -> None:
     pages = (page for page in mwxml.Dump.from_file(open_xml(dump)) if page.namespace == 0 and not page.redirect)
     articles = [next(page).text or "" for page in islice(pages, ARTICLES)]
     megabytes = sum(len(text.encode()) for text in articles) / 1e6
-    print(f"clean: {megabytes / seconds(zhcorpus.clean, articles, ROUNDS):.1f} MB of wikitext a second")
+    for format in ("text", "markdown"):
+        taken = seconds(partial(zhcorpus.clean, format=format), articles, ROUNDS)
+        print(f"clean, as {format}: {megabytes / taken:.1f} MB of wikitext a second")
 
     prose = [zhcorpus.clean(text, variant="none") for text in articles]
     ours, theirs = (
@@ -57,7 +62,7 @@ def main(dump: Path) -> None:
 
     print(f"\n| Markup | {LARGE:,} bytes | Growth (linear is {LARGE // SMALL}) |\n|---|--:|--:|")
     for markup in HOSTILE:
-        small, large = (seconds(zhcorpus.clean, [page(markup, size)], 3) for size in (SMALL, LARGE))
+        small, large = (seconds(zhcorpus.clean, [page(markup, size)], 1) for size in (SMALL, LARGE))
         print(f"| {markup!r} | {large:.2f} s | {large / small:.1f} |", flush=True)
 
 

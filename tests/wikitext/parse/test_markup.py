@@ -23,7 +23,7 @@ SEEN = {
     "甲。\n----\n乙。": "甲。\n\n乙。",
     "甲\r\n\r\n乙\x01\x05": "甲\n\n乙",
     "x<sub>1</sub>2、a<sub>n+1</sub>、3<sup>1</sup>/<sub>2</sub>、2<sup>(x)</sup>": "x₁2、a_(n+1)、3又1/2、2^(x)",
-    "<math>x</math><sub>0</sub>": "$x$₀",
+    "<math>x</math><sub>0</sub>、FF<sub>16</sub>": "$x$₀、FF₁₆",
     "&#x2EBF0;&#x20000;": "\U0002ebf0\U00020000",
     '甲。<pages index="a.djvu" from=1 to=2 />乙。': "甲。乙。",
     # Tables

@@ -10,7 +10,7 @@ from zhcorpus.wikitext.expand.nodes import Node
 from zhcorpus.wikitext.names import MAX_NAME, normal_title
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.links import PREFIXES, resolve_links
-from zhcorpus.wikitext.renderers.arithmetic import evaluate
+from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _ERROR = re.compile(r"<(?:strong|span|p|div)\s[^<>]*\berror\b")

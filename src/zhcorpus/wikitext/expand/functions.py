@@ -12,8 +12,8 @@ from zhcorpus.wikitext.expand.arguments import Arguments, Function
 from zhcorpus.wikitext.expand.conditions import CONDITIONS
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import normal_title
-from zhcorpus.wikitext.renderers.arithmetic import evaluate, group_digits
 from zhcorpus.wikitext.renderers.languages import language_name
+from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate, group_digits
 
 INVOKE, TAG = "#invoke", "#tag"
 # A template's own formulae and <nowiki> are read once. This function brings one of them into a page.

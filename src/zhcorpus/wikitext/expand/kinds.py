@@ -20,8 +20,8 @@ from zhcorpus.wikitext.names import template_name, without_prefix
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.links import resolve_links
-from zhcorpus.wikitext.parse.table_syntax import find_tables, html_tables_as_wikitext
-from zhcorpus.wikitext.parse.tables import dropped_table, table_attributes, why_not_prose
+from zhcorpus.wikitext.parse.tables.resolve import dropped_table, table_attributes, why_not_prose
+from zhcorpus.wikitext.parse.tables.syntax import find_tables, html_tables_as_wikitext
 
 _SOME_WORD = "x"
 _MAX_DEPTH = 12

@@ -5,8 +5,8 @@ import re
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.expand.scanner import split_calls
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.table_syntax import find_tables, has_heading
-from zhcorpus.wikitext.parse.tables import dropped_table, table_attributes, why_not_prose
+from zhcorpus.wikitext.parse.tables.resolve import dropped_table, table_attributes, why_not_prose
+from zhcorpus.wikitext.parse.tables.syntax import find_tables, has_heading
 from zhcorpus.wikitext.parse.variants import rules_in
 
 _NOTE_TA = re.compile(r"\{\{\s*(?i:noteta|ta\s*\||#invoke:\s*noteta|全文字[词詞][转轉][换換])")

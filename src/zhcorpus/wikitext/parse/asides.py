@@ -91,7 +91,7 @@ def _start_of(pattern: re.Pattern[str], text: str, start: int) -> int:
 def _why(name: str, attributes: str) -> tuple[str, str] | None:
     if name in _READINGS:
         return Reason.TAG, "<rt>"
-    if attributes.endswith("/") or name == "table":  # The first has no content, and `tables.py` reads the second.
+    if attributes.endswith("/") or name == "table":  # The first has no content, and `tables/` reads the second.
         return None
     why = why_aside(attributes[:_MAX_ATTRIBUTES])
     if why is None and name == "div" and "float" in attributes:

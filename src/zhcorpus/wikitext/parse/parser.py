@@ -23,7 +23,7 @@ from zhcorpus.wikitext.parse import lines
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.html import strip_html
 from zhcorpus.wikitext.parse.links import resolve_links
-from zhcorpus.wikitext.parse.tables import resolve_tables
+from zhcorpus.wikitext.parse.tables.resolve import resolve_tables
 from zhcorpus.wikitext.parse.variants import plain_name, resolve_variants
 
 _GAPS = {marks.TABLE: Gap.TABLE, marks.GAP: Gap.BOX, marks.PICTURE: Gap.PICTURE}

@@ -71,7 +71,8 @@ def _subscript(tag: re.Match[str]) -> str:
     text = _words(tag[1])
     before, after = _neighbours(tag)
     follows_a_formula = marks.A_NUMBERED.match(before)
-    joins_a_number = before in _DIGITS or after in _DIGITS or follows_a_formula
+    is_hexadecimal = text == "16" and before in "ABCDEFabcdef"
+    joins_a_number = before in _DIGITS or after in _DIGITS or follows_a_formula or is_hexadecimal
     if not text or not (joins_a_number or _OPERATOR.search(text)):
         return text
     if _HAS_SMALL_FORM.fullmatch(text):

@@ -16,10 +16,12 @@ _ANNOUNCES = re.compile(grammar.any_of("announces"))
 _MAY_POINT = re.compile("[下上左右附如见見][面方列]?的?[表图圖]|[下面][是为為]")
 # An aside or a clause that only says where to look, and a sentence that only says what is shown there.
 _SEE = grammar.any_of("see_there")
+_WHAT_AND_WHERE = r"[^，；。（）\n]{0,20}[如见][上下左右附][表图](?:所[示列])?"  # An example is 各站里程见下表.
 _POINTER = re.compile(
     rf"[（(](?:{_SEE}|[上下左右][图表])[）)]"
     rf"|(?<![^。！？\n])(?:{_SEE}(?:，|[。：]|$)|{grammar.any_of('shown_there')}[^。！？\n]*。?)"
-    rf"|[，；](?:{_SEE}|[^，；。（）\n]{{0,20}}如[上下左右附]表(?:所[示列])?)(?=[，。；]|$)"
+    rf"|(?<![^。！？\n]){_WHAT_AND_WHERE}(?:。|$)"
+    rf"|[，；](?:{_SEE}|{_WHAT_AND_WHERE})(?=[，。；]|$)"
 )
 _IS_A_SENTENCE = re.compile(r"[。！？，；是]|[.!?]$|[：:].")
 _LONGEST_LABEL = 30
@@ -214,7 +216,7 @@ def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
         if not names_a_figure or not isinstance(block, Prose) or not _MAY_POINT.search(words):
             continue
         found = _POINTER.finditer(grammar.simplified(words))
-        pointers = [pointer.span() for pointer in found if not has_table or "图" in pointer[0][:8]]
+        pointers = [pointer.span() for pointer in found if not has_table or "表" not in pointer[0]]
         if not pointers or len(pointers) > _LONGEST_LABEL:
             continue
         starts = [0, *(end for _, end in pointers)]

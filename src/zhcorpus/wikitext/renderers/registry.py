@@ -11,18 +11,8 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.call import Call, Dropped, Renderer, silent
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.losses import Reason
-from zhcorpus.wikitext.renderers import (
-    boxes,
-    citations,
-    dates,
-    divisions,
-    languages,
-    lists,
-    places,
-    science,
-    titles,
-    units,
-)
+from zhcorpus.wikitext.renderers import boxes, citations, dates, divisions, languages, lists, places, titles
+from zhcorpus.wikitext.renderers.numbers import science, units
 from zhcorpus.wikitext.renderers.patterns import compile_pattern
 
 

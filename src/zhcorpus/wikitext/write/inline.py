@@ -110,7 +110,8 @@ def joined_lines(text: Text, separator: str) -> Text:
         words = plain(line).strip()
         has_punctuation = last in "。，、；：（" or words[0] in "（，、。）"
         if joined and not has_punctuation:
-            joined.append(" " if last in ",;:/→" or words[0] in "(→" else separator)
+            needs_a_space = last in ",;:/→" or words[0] in "(→" or (not separator and (last + words[0]).isascii())
+            joined.append(" " if needs_a_space else separator)
         joined += line
         last = words[-1]
     return joined

@@ -158,10 +158,13 @@ def _row(cells: list[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    """The head rows are merged: each column has the words of all the heads above it."""
+    """The head rows are merged: each column has the words of all the heads above it.
+
+    A line break in a head only keeps its column narrow, so it parts no words.
+    """
     head = []
     for column in range(len(table.rows[0])):
-        above = {plain(row[column]): row[column] for row in table.heads}
+        above = {plain(row[column]): inline.joined_lines(row[column], "") for row in table.heads}
         head.append(inline.one_line([part for text in above.values() for part in (*text, "\n")], " "))
     body = [_row([inline.one_line(cell, " ") for cell in row]) for row in table.rows]
     return "\n".join([_row(head), _row(["---"] * len(head)), *body])

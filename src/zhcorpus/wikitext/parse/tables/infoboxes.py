@@ -7,8 +7,8 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Field, Infobox
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.cells import Slots, is_hidden, visible
-from zhcorpus.wikitext.parse.table_syntax import SourceCell, SourceTable, find_tables, read_table
+from zhcorpus.wikitext.parse.tables.cells import Slots, is_hidden, visible
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, find_tables, read_table
 from zhcorpus.wikitext.parse.variants import rules_in
 
 _MAX_NESTING = 4

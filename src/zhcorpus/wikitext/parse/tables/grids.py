@@ -4,8 +4,8 @@ import re
 
 from zhcorpus.wikitext.document import Table, Text
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.cells import Slots, is_hidden, visible
-from zhcorpus.wikitext.parse.table_syntax import SourceCell, SourceTable
+from zhcorpus.wikitext.parse.tables.cells import Slots, is_hidden, visible
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable
 
 _SPAN = re.compile(r"""(col|row)span\s*=\s*["']?\s*([0-9]{1,9})""", re.I)
 _MAX_COLUMNS_SPANNED = 100

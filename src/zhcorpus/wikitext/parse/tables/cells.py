@@ -6,7 +6,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Text
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import HIDDEN, why_aside
-from zhcorpus.wikitext.parse.table_syntax import SourceCell, find_tables, read_table
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, find_tables, read_table
 
 _UNSEEN = re.compile(rf"<[^<>]*>|&nbsp;|[\s{marks.CONTROLS}]")
 _ITEM = re.compile(rf"\n[ {marks.DROPPED}]*[*#]+[*#:; ]*|<li(?:\s[^<>]*)?>")

@@ -7,6 +7,7 @@ from zhcorpus.wikitext.cleaner import clean_page
 SUMMARY = "林雾回到家乡，发现老桥已经被洪水冲毁，于是决定召集村民重建。"
 # Each table is given without its first and last line. In what is expected, / ends a row.
 GRIDS = {
+    "!光譜<br>型態!!Top<br>speed\n|-\n|甲<br>乙||1": "光谱型态|Top speed/甲 乙|1",
     "!rowspan=2|年!!colspan=2|人口\n|-\n!男!!女\n|-\n|1||2||3": "年|人口 男|人口 女/1|2|3",
     "!甲!!乙!!丙\n|-\n|colspan=2 rowspan=2|1||2\n|-\n|3": "甲|乙|丙/1|1|2/1|1|3",
     "!甲!!乙\n|-\n|colspan=99999 rowspan=99999|1": "甲|乙/1|1",

@@ -6,10 +6,10 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import HIDDEN, attributes_of, why_aside
-from zhcorpus.wikitext.parse.cells import visible
-from zhcorpus.wikitext.parse.grids import grid_of
-from zhcorpus.wikitext.parse.infoboxes import infobox_of
-from zhcorpus.wikitext.parse.table_syntax import (
+from zhcorpus.wikitext.parse.tables.cells import visible
+from zhcorpus.wikitext.parse.tables.grids import grid_of
+from zhcorpus.wikitext.parse.tables.infoboxes import infobox_of
+from zhcorpus.wikitext.parse.tables.syntax import (
     SourceCell,
     SourceTable,
     end_of_rows,

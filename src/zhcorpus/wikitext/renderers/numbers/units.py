@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows, table
-from zhcorpus.wikitext.renderers.arithmetic import rounded
+from zhcorpus.wikitext.renderers.numbers.arithmetic import rounded
 
 _NUMBER = re.compile(r"[-−+]?(?:[0-9][0-9,]{0,24}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})")
 _PRECISION = re.compile(r"-?[0-9]")

@@ -1,0 +1,1 @@
+"""Tables and infoboxes. `resolve.py` decides what becomes of each."""

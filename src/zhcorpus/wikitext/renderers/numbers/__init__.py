@@ -1,0 +1,1 @@
+"""Templates for numbers, measures and formulae."""
