@@ -49,7 +49,7 @@ def test_a_dump_in_two_parts_becomes_a_release_that_loads(corpus, tmp_path):
     assert release.name.startswith("2026-05-28-") and (release.parent / "latest").resolve() == release
     assert counts["dropped"] == dict.fromkeys(counts["dropped"], 1) | {"other_namespace": 2}
     assert counts["pages"] == 410 == counts["articles"] + sum(counts["dropped"].values())
-    assert gaps["dropped_templates"] == {"Wikidata": {"uses": 1, "characters": 2}}
+    assert gaps["dropped_templates"] == {"Wikidata": {"uses": 1, "characters": 3}}
     assert (gaps["missing_groups"], gaps["failed_pages"][0]["title"]) == ({"無": 1}, "巨")
 
     *_, kept, last = articles(release)
@@ -154,8 +154,8 @@ def test_extra_text_is_weighed_in_and_a_sample_is_recorded(corpus, small_dump, t
 
 
 def test_a_dump_with_no_prose_is_still_counted(corpus, tmp_path):
-    release = corpus(dump=write_dump(tmp_path / "a.bz2", dump_xml(ODD_PAGES[2:6], "aawiki")))
-    assert (release.parent.name, manifest(release)["counts"]["pages"], articles(release)) == ("aawiki", 4, [])
+    release = corpus(dump=write_dump(tmp_path / "a.bz2", dump_xml(ODD_PAGES[2:6], "wuuwiki")))
+    assert (release.parent.name, manifest(release)["counts"]["pages"], articles(release)) == ("wuuwiki", 4, [])
 
 
 @pytest.mark.parametrize(
