@@ -96,9 +96,8 @@ class Shards:
         jobs = []
         for shard, ids in zip(clean, duplicates, strict=True):
             articles = shard.folder / CLEAN
-            jobs.append(
-                _Job({"clean": articles, "duplicates": ids}, (shard.checksums[CLEAN], ids), articles.stat().st_size)
-            )
+            key = (shard.checksums[CLEAN], ids)
+            jobs.append(_Job({"clean": articles, "duplicates": ids}, key, articles.stat().st_size))
         return self._for_each_shard(select, jobs)
 
     def _once(

@@ -98,12 +98,10 @@ class Page:
                 pieces[i] = piece.text
         return "".join(pieces)
 
-    def first_unknown(self, text: str) -> str:
-        """The first hole in `text` whose value we do not know, or nothing. An error of the wiki's is a known value."""
-        for mark in marks.A_HOLE.findall(text):
-            if self._holes[ord(mark) - marks.HOLES.start].evidence is not Evidence.WIKI_ERROR:
-                return str(mark)
-        return ""
+    def has_unknown(self, text: str) -> bool:
+        """Whether `text` holds a value that we do not know. An error of the wiki's is a known value."""
+        holes = (self._holes[ord(mark) - marks.HOLES.start] for mark in marks.A_HOLE.findall(text))
+        return any(hole.evidence is not Evidence.WIKI_ERROR for hole in holes)
 
 
 def _mark(codes: range, index: int) -> str:

@@ -76,10 +76,9 @@ def _samples(raw: Sequence[StepOutput], release: Release) -> list[Sample]:
         if not wanted:
             break
     found.sort(key=lambda sample: abs(len(sample.wikitext) - 0.8 * _SAMPLE_CHARACTERS))
-    with_table = [sample for sample in found if "\n| --- |" in sample.text][
-        :1
-    ]  # This shows most of what Markdown adds.
-    found.sort(key=lambda sample: sample not in with_table)
+    # One that has a table comes first, because it shows most of what Markdown adds.
+    with_table = next((sample for sample in found if "\n| --- |" in sample.text), None)
+    found.sort(key=lambda sample: sample != with_table)
     return found[:_SAMPLES]
 
 

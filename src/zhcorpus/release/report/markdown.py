@@ -1,6 +1,5 @@
 """The dataset card, and the artifacts of a run in the Prefect UI."""
 
-import re
 from itertools import islice
 
 from zhcorpus.io.parquet import rows
@@ -9,14 +8,14 @@ from zhcorpus.release.report import figures
 from zhcorpus.release.report.templates import render
 from zhcorpus.release.store import Release
 from zhcorpus.wikitext.library.wikis import language_of, what_does_not_apply
+from zhcorpus.wikitext.write.inline import backticks_for
 
 _SAMPLES, _SAMPLE_CHARACTERS, _GAPS = 3, 400, 15
 
 
 def _fenced(text: str) -> str:
     """Put wiki text in a code fence, so that it is not read as Markdown. No run of backticks in it closes the fence."""
-    longest_run = max(map(len, re.findall("`+", text)), default=0)
-    fence = "`" * max(3, longest_run + 1)
+    fence = backticks_for(text, 3)
     return f"{fence}text\n{text}\n{fence}"
 
 

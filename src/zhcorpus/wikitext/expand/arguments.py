@@ -29,7 +29,7 @@ class Arguments:
 
     def is_unknown(self, text: str) -> bool:
         """Whether `text` holds a value that we do not know."""
-        return not text.isascii() and bool(self.origin.page.first_unknown(text))
+        return not text.isascii() and self.origin.page.has_unknown(text)
 
     def failure(self, text: str) -> str:
         """What a function gives when it cannot use `text`: an unknown value, or else an error."""

@@ -9,7 +9,7 @@ from zhcorpus.wikitext.expand.arguments import Arguments, Function
 from zhcorpus.wikitext.expand.nodes import Node
 from zhcorpus.wikitext.names import MAX_NAME, normal_title
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.links import PREFIXES, resolve_links
+from zhcorpus.wikitext.parse.links import FILE, MEDIA, PREFIXES, TEMPLATE, resolve_links
 from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
@@ -17,8 +17,7 @@ _ERROR = re.compile(r"<(?:strong|span|p|div)\s[^<>]*\berror\b")
 _NOT_WORDS = re.compile(rf"<[^<>]*>|[\s{marks.DROPPED}]")
 _DEFAULTS = ("#default", "#默认", "#默認")
 _MAX_COMPARED = 6  # Of a `#switch` on an unknown value, this many branches are compared.
-_MEDIA, _FILE, _TEMPLATE = -2, 6, 10
-_CANONICAL_NAMESPACES = PREFIXES | {"media": _MEDIA, "template": _TEMPLATE, "模板": _TEMPLATE, "module": 828}
+_CANONICAL_NAMESPACES = PREFIXES | {"media": MEDIA, "template": TEMPLATE, "模板": TEMPLATE, "module": 828}
 
 
 def _whichever(arguments: Arguments, branches: Iterable[str]) -> str:
@@ -98,7 +97,7 @@ def _exists(title: str, arguments: Arguments) -> bool | None:
         return False
     prefix, colon, name = title.partition(":")
     namespace = library.namespaces.get(prefix.lower()) or _CANONICAL_NAMESPACES.get(prefix.lower())
-    if colon and namespace in (_MEDIA, _FILE):
+    if colon and namespace in (MEDIA, FILE):
         return None
     if colon and namespace in library.namespace_names:
         title = f"{library.namespace_names[namespace]}:{normal_title(name)}"

@@ -226,7 +226,7 @@ class _Expander:
             self._page.table_sources[template.name] = template.source
         if template.is_last_resort and _A_ROW.search(shown):
             return shown
-        if template.renderer and self._page.first_unknown(shown):
+        if template.renderer and self._page.has_unknown(shown):
             if isinstance(template.renderer, Dropped):
                 return self._dropped(template.renderer, node, frame, origin)
             return template.renderer(call)

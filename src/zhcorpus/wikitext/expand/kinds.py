@@ -21,7 +21,7 @@ from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.links import resolve_links
 from zhcorpus.wikitext.parse.tables.resolve import dropped_table, table_attributes, why_not_prose
-from zhcorpus.wikitext.parse.tables.syntax import find_tables, html_tables_as_wikitext
+from zhcorpus.wikitext.parse.tables.syntax import html_tables_as_wikitext, split_tables
 
 _SOME_WORD = "x"
 _MAX_DEPTH = 12
@@ -132,12 +132,9 @@ _WEIGHTS = (
 
 def _without_tables(text: str, page: Page) -> str:
     """Only a table's attributes can tell here what it is, because its cells depend on the arguments."""
-    text = "\n" + html_tables_as_wikitext(text)
-    pieces: list[str] = []
-    done = 0
-    for start, end in find_tables(text, unclosed_too=False):
-        why = why_not_prose(table_attributes(text[start:end]))
+    parts = split_tables("\n" + html_tables_as_wikitext(text), unclosed_too=False)
+    for i in range(1, len(parts), 2):
+        why = why_not_prose(table_attributes(parts[i]))
         if why:
-            pieces += text[done:start], dropped_table(text[start:end], why, page)
-            done = end
-    return "".join(pieces) + text[done:]
+            parts[i] = dropped_table(parts[i], why, page)
+    return "".join(parts)

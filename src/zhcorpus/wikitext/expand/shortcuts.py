@@ -6,7 +6,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.expand.scanner import split_calls
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.tables.resolve import dropped_table, table_attributes, why_not_prose
-from zhcorpus.wikitext.parse.tables.syntax import find_tables, has_heading
+from zhcorpus.wikitext.parse.tables.syntax import has_heading, split_tables
 from zhcorpus.wikitext.parse.variants import rules_in
 
 _NOTE_TA = re.compile(r"\{\{\s*(?i:noteta|ta\s*\||#invoke:\s*noteta|全文字[词詞][转轉][换換])")
@@ -42,14 +42,12 @@ def drop_data_tables(text: str, page: Page) -> str:
     """
     if "{|" not in text:
         return text
-    text = "\n" + text
-    pieces: list[str] = []
-    done = 1
-    for start, end in find_tables(text, unclosed_too=False):
-        source = text[start:end]
+    parts = split_tables("\n" + text, unclosed_too=False)
+    for i in range(1, len(parts), 2):
+        source = parts[i]
         why = why_not_prose(table_attributes(source))
         may_be_closed_by_a_template = "}}\n\n" in source or has_heading(source)
         if why and not may_be_closed_by_a_template:
-            pieces += text[done:start].rstrip(":"), dropped_table(source, why, page), _note_ta_calls(source)
-            done = end
-    return "".join(pieces) + text[done:]
+            parts[i - 1] = parts[i - 1].rstrip(":")
+            parts[i] = dropped_table(source, why, page) + _note_ta_calls(source)
+    return "".join(parts)[1:]

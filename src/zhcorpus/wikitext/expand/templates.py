@@ -21,13 +21,12 @@ from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import normal_title
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.links import CATEGORY, PREFIXES
+from zhcorpus.wikitext.parse.links import CATEGORY, PREFIXES, TEMPLATE
 from zhcorpus.wikitext.renderers import boxes
 from zhcorpus.wikitext.renderers.registry import Entry, disambiguation, find_entry
 
 _SUBSTITUTION = re.compile(r"(?<=\{\{)\s*\{\{\{[a-z♥]*\|(?:safesubst:)?\}\}\}(?=\s*[#\w])")
 _ROWS = re.compile(r"\|-|<tr|\{\{!(?:-|\}\}-)")
-_TEMPLATE_NAMESPACE = 10
 _MAX_CALLS_FOLLOWED = 20
 _KEPT_CHARACTERS = 10_000_000  # A worker remembers templates up to this much source.
 _OVERHEAD = 200  # A template counts as this many characters besides its source.
@@ -100,7 +99,7 @@ class Templates:
 
     def _read(self, name: str) -> Template:
         prefix, colon, rest = name.partition(":")
-        if colon and self.library.namespaces.get(prefix.lower()) == _TEMPLATE_NAMESPACE:
+        if colon and self.library.namespaces.get(prefix.lower()) == TEMPLATE:
             name = normal_title(rest)
         names, source = self.library.follow(name)
         entries = []

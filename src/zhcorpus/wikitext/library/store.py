@@ -18,7 +18,7 @@ from zhcorpus.script.rules import replacements
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.groups import group_name, parse_group
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
-from zhcorpus.wikitext.names import normal_title
+from zhcorpus.wikitext.names import normal_title, spaced
 
 _MAX_REDIRECTS = 5
 _MAX_INCLUDED_GROUPS = 100
@@ -55,8 +55,8 @@ def write_library(
     path: Path,
     pages: Iterable[LibraryPage],
     namespaces: Mapping[str, int],
-    titles: Iterable[str] = (),
-    wiki: str = CHINESE_WIKIPEDIA,
+    titles: Iterable[str],
+    wiki: str,
 ) -> None:
     """`titles` are those of all the dump's pages. Only their hashes are kept."""
     with closing(sqlite3.connect(path)) as database, database:
@@ -149,7 +149,7 @@ class Library:
         return bool(place < len(self._titles) and self._titles[place] == wanted)
 
     def _group(self, name: str, variant: str) -> Group | None:
-        rules = list(self._rules(" ".join(name.replace("_", " ").split()), set()))
+        rules = list(self._rules(spaced(name), set()))
         if not rules:
             return None
         return Group(replacements(rules, variant))

@@ -7,6 +7,7 @@ from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.lua import strings
+from zhcorpus.wikitext.names import spaced
 from zhcorpus.wikitext.renderers.registry import RENDERERS, Registry, names_in
 
 _YES, _NO = (
@@ -29,7 +30,7 @@ def _given(call: Call) -> list[str]:
 
 def _yesno(call: Call) -> str:
     value = call.get("1").lower()
-    if call.page.first_unknown(value):
+    if call.page.has_unknown(value):
         return call.hole()
     if not value:
         return call.get("blank", "no")
@@ -72,7 +73,7 @@ def _modules() -> Registry:
 @lru_cache(maxsize=1 << 12)
 def find_module(module: str, function: str, is_in_chinese: bool) -> Module | None:
     """A stand-in that writes Chinese words serves only the wikis that are in Chinese."""
-    name = to_simplified(" ".join(module[:100].replace("_", " ").split())).lower()
+    name = to_simplified(spaced(module[:100])).lower()
     if name == "string" and function in strings.FUNCTIONS:
         return Module(strings.FUNCTIONS[function], reads_parent=False)
     if not is_in_chinese and name in names_in(table("modules")["in_chinese"]):

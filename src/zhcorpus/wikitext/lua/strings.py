@@ -139,7 +139,7 @@ def _endswith(call: Call) -> str:
 
 def _guarded(function: Callable[[Call], str]) -> Renderer:
     def render(call: Call) -> str:
-        if any(call.page.first_unknown(call.value(key)) for key in call.raw):
+        if any(call.page.has_unknown(call.value(key)) for key in call.raw):
             return call.hole()
         try:
             return function(call)

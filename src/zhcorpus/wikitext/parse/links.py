@@ -10,7 +10,7 @@ from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.link_scanner import split_links
 
-FILE, CATEGORY = 6, 14  # These are MediaWiki's numbers for the namespaces.
+MEDIA, FILE, TEMPLATE, CATEGORY = -2, 6, 10, 14  # These are MediaWiki's numbers for the namespaces.
 _UNSEEN = -3
 PREFIXES = {
     **dict.fromkeys(table("vocabulary")["wiki_languages"].split(), _UNSEEN),

@@ -18,6 +18,7 @@ from zhcorpus.wikitext.document import (
     Unknown,
 )
 from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.names import spaced
 from zhcorpus.wikitext.page import BoxName, Page, Placed, QuotationEdge
 from zhcorpus.wikitext.parse import lines
 from zhcorpus.wikitext.parse.asides import drop_asides
@@ -56,7 +57,7 @@ def parse(text: str, page: Page, variant: str, namespaces: Mapping[str, int]) ->
 def _categories(page: Page) -> list[str]:
     names = []
     for written in page.categories:
-        name = " ".join(plain_name(written, page).replace("_", " ").split())
+        name = spaced(plain_name(written, page))
         if name:
             names.append(name)
     return names

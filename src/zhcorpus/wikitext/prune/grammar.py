@@ -16,7 +16,6 @@ def any_of(name: str) -> str:
 
 
 _LEADS_ON = re.compile(any_of("leads_on") + "$")
-_PREDICATE = re.compile(any_of("predicates"))
 _NEEDS_WORDS_BEFORE = re.compile(f"{any_of('predicates')}|{any_of('follows_a_word')}")
 _OF_THE_SUBJECT = re.compile(f"(?P<subject>{any_of('pronouns')}?)(?:其|的)?{any_of('attributes')}")
 _ATTRIBUTE = re.compile(f"{any_of('predicates')}|{any_of('attributes')}")
@@ -49,10 +48,6 @@ def leads_on(words: str) -> bool:
 def needs_words_before(words: str) -> bool:
     """Whether no clause can start with these words, as with 的 or 是."""
     return bool(_NEEDS_WORDS_BEFORE.match(_start(words)))
-
-
-def is_predicate(words: str) -> bool:
-    return bool(_PREDICATE.match(_start(words)))
 
 
 def lacks_subject(clause: str) -> bool:

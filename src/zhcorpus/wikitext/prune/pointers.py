@@ -25,6 +25,7 @@ _POINTER = re.compile(
 )
 _IS_A_SENTENCE = re.compile(r"[。！？，；是]|[.!?]$|[：:].")
 _LONGEST_LABEL = 30
+_MAX_POINTERS = 30  # Each costs a pass over its block, so a block with more is left as it is.
 _SIGHT = 50  # No rule looks at more blocks or clauses than this.
 _MAX_STACKED_LABELS = 2  # More short lines than this are a list.
 
@@ -173,9 +174,9 @@ def _drop_lead_in(blocks: list[Block], number: int, losses: Losses) -> None:
     words = plain(block.text)[:-1]
     clause = _last_clause(words)
     last = words[clause:]
-    is_pointer = len(last) < 6 or _POINTS_AHEAD.search(grammar.simplified(last)) or (clause == 0 and _is_label(block))
     if last.isascii() or max(last) < "\u3400":  # We cannot judge another language's clause, so it stays.
         return
+    is_pointer = len(last) < 6 or _POINTS_AHEAD.search(grammar.simplified(last)) or (clause == 0 and _is_label(block))
     _cut(blocks, number, clause if is_pointer else len(words), "lead-in", losses)
 
 
@@ -217,7 +218,7 @@ def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
             continue
         found = _POINTER.finditer(grammar.simplified(words))
         pointers = [pointer.span() for pointer in found if not has_table or "表" not in pointer[0]]
-        if not pointers or len(pointers) > _LONGEST_LABEL:
+        if not pointers or len(pointers) > _MAX_POINTERS:
             continue
         starts = [0, *(end for _, end in pointers)]
         ends = [*(start for start, _ in pointers), len(words)]

@@ -6,7 +6,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Text
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import HIDDEN, why_aside
-from zhcorpus.wikitext.parse.tables.syntax import SourceCell, find_tables, read_table
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, read_table, split_tables
 
 _UNSEEN = re.compile(rf"<[^<>]*>|&nbsp;|[\s{marks.CONTROLS}]")
 _ITEM = re.compile(rf"\n[ {marks.DROPPED}]*[*#]+[*#:; ]*|<li(?:\s[^<>]*)?>")
@@ -37,14 +37,12 @@ def one_line(content: str, depth: int = 0) -> str:
 
 
 def _without_tables(text: str, depth: int) -> str:
-    pieces: list[str] = []
-    done = 0
-    for start, end in find_tables(text):
-        rows = read_table(text[start:end]).rows if depth < _MAX_NESTING else []
+    parts = split_tables(text)
+    for i in range(1, len(parts), 2):
+        rows = read_table(parts[i]).rows if depth < _MAX_NESTING else []
         lines = [" ".join(one_line(cell.content, depth + 1) for cell in row) for row in rows]
-        pieces += text[done:start], marks.BREAK, marks.BREAK.join(lines), marks.BREAK
-        done = end
-    return "".join(pieces) + text[done:]
+        parts[i] = marks.BREAK + marks.BREAK.join(lines) + marks.BREAK
+    return "".join(parts)
 
 
 class Slots:

@@ -8,7 +8,7 @@ from zhcorpus.wikitext.document import Field, Infobox
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.tables.cells import Slots, is_hidden, visible
-from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, find_tables, read_table
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, read_table, split_tables
 from zhcorpus.wikitext.parse.variants import rules_in
 
 _MAX_NESTING = 4
@@ -45,8 +45,8 @@ def _rows(table: SourceTable, depth: int) -> Iterator[list[SourceCell]]:
         content = "\n" + row[-1].content if row else ""
         is_embedded = "{|" in content and (len(row) == 1 or "infobox" in content)
         if is_embedded and depth < _MAX_NESTING:
-            for start, end in find_tables(content):
-                yield from _rows(read_table(content[start:end]), depth + 1)
+            for embedded in split_tables(content)[1::2]:
+                yield from _rows(read_table(embedded), depth + 1)
         elif row:
             yield row
 

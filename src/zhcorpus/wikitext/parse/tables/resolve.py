@@ -13,10 +13,10 @@ from zhcorpus.wikitext.parse.tables.syntax import (
     SourceCell,
     SourceTable,
     end_of_rows,
-    find_tables,
     has_heading,
     html_tables_as_wikitext,
     read_table,
+    split_tables,
 )
 from zhcorpus.wikitext.parse.variants import rules_in
 
@@ -72,12 +72,11 @@ def dropped_table(source: str, why: tuple[str, str], page: Page) -> str:
 def _resolve(text: str, page: Page, depth: int) -> str:
     if "{|" not in text:
         return text
-    pieces: list[str] = []
-    done = 0
-    for start, end in find_tables(text):
-        pieces += text[done:start].rstrip(":"), _table(text[start:end], page, depth)
-        done = end
-    return "".join(pieces) + text[done:]
+    parts = split_tables(text)
+    for i in range(1, len(parts), 2):
+        parts[i - 1] = parts[i - 1].rstrip(":")
+        parts[i] = _table(parts[i], page, depth)
+    return "".join(parts)
 
 
 def _table(source: str, page: Page, depth: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from zhcorpus.wikitext import marks
 
@@ -49,8 +50,14 @@ def html_tables_as_wikitext(text: str) -> str:
     return _HTML_TAG.sub(rewritten, text)
 
 
-def find_tables(text: str, unclosed_too: bool = True) -> list[tuple[int, int]]:
-    """The start and end of each outermost table. `text` must start with a newline.
+def split_tables(text: str, unclosed_too: bool = True) -> list[str]:
+    """Text and its outermost tables in turn. `text` must start with a newline."""
+    edges = [edge for span in _table_spans(text, unclosed_too) for edge in span]
+    return [text[start:end] for start, end in pairwise([0, *edges, len(text)])]
+
+
+def _table_spans(text: str, unclosed_too: bool) -> list[tuple[int, int]]:
+    """The start and end of each outermost table.
 
     A table that is never closed ends at the next heading, or at the next paragraph that is not a row.
     """
