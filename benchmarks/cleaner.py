@@ -25,6 +25,7 @@ HOSTILE = [
     *(("（", "）"), ("<sup>", "</sup>"), ("<code>", "</code>"), ("{{#if:a|", "}}"), ("{", "}"), ("（{{a|b}}", "）")),
     *("{{", "[[", "-{", "{{a|", "[[a:", "<ref>", "<nowiki>", "<a ", "[http://a ", "{|\n", "<sup>", "]]", "&a", "''"),
     *("{{wikidata}}，", "甲{{a}}", "-{H|zh-cn:甲;zh-tw:乙}-乙", "=a=\n", "甲：\n{{a}}\n", "著", "‘", " ", "\n", "__"),
+    *("里", "公尺", "頭髮", "《の"),
     *("{{a中", "{{wikidata}}。他", ";a\n{|\n|}\n", "<rt>", "<span class=noprint>", "<gallery>\n", "<td>"),
     *(("{{flatlist|\n", "\n"), ("{{a|\n", "\n}}")),
 ]
@@ -49,9 +50,9 @@ def main(dump: Path) -> None:
     pages = (page for page in mwxml.Dump.from_file(open_xml(dump)) if page.namespace == 0 and not page.redirect)
     articles = [next(page).text or "" for page in islice(pages, ARTICLES)]
     megabytes = sum(len(text.encode()) for text in articles) / 1e6
-    for format in ("text", "markdown"):
-        taken = seconds(partial(zhcorpus.clean, format=format), articles, ROUNDS)
-        print(f"clean, as {format}: {megabytes / taken:.1f} MB of wikitext a second")
+    for format, variant in ("text", "zh-cn"), ("text", "zh-tw"), ("markdown", "zh-cn"):
+        taken = seconds(partial(zhcorpus.clean, format=format, variant=variant), articles, ROUNDS)
+        print(f"clean, as {format} in {variant}: {megabytes / taken:.1f} MB of wikitext a second")
 
     prose = [zhcorpus.clean(text, variant="none") for text in articles]
     ours, theirs = (

@@ -10,7 +10,7 @@ from zhcorpus.release.counts import add_up
 from zhcorpus.release.plan import Plan, releases_of
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
-from zhcorpus.release.tokenizing import checksums_of_user_files
+from zhcorpus.release.user_files import checksums_of_user_files
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
@@ -57,6 +57,6 @@ def _steps(plan: Plan, finished: Release | None) -> Release:
         library = shards.index(raw)
         clean = shards.convert(raw, library)
         selected = shards.select(clean)
-    totals = add_up(raw, clean, selected)
+    totals = add_up(raw, library, clean, selected)
     tokenizer = make_tokenizer(plan, selected, progress)
     return finished or publish(plan, raw, totals, selected, tokenizer)

@@ -14,6 +14,7 @@ from zhcorpus.corpus.select import find_duplicates, select_shard
 from zhcorpus.dump.local import header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, TITLES, extract_range
+from zhcorpus.io.files import checksum
 from zhcorpus.io.progress import Progress
 from zhcorpus.release.cache import StepOutput, Summary
 from zhcorpus.release.plan import Plan
@@ -27,8 +28,10 @@ def extract(label: str, folder: Path, part: ranges.Range) -> Any:
 
 
 @step(task_run_name="index {label}")
-def index(label: str, folder: Path, shards: list[Path], wiki: str, namespaces: dict[str, int]) -> Any:
-    return cached(folder, partial(index_dump, shards, wiki, namespaces))
+def index(
+    label: str, folder: Path, shards: list[Path], wiki: str, namespaces: dict[str, int], rules: list[Path]
+) -> Any:
+    return cached(folder, partial(index_dump, shards, wiki, namespaces, rules=rules))
 
 
 @step(task_run_name="convert {label}")
@@ -47,6 +50,10 @@ def deduplicate(label: str, folder: Path, shards: list[Path]) -> Any:
 @step(task_run_name="select {label}")
 def select(label: str, folder: Path, clean: Path, duplicates: list[int]) -> Any:
     return cached(folder, partial(select_shard, clean, duplicates))
+
+
+def _checksums(shards: Sequence[StepOutput], file: str) -> list[str]:
+    return [shard.checksums[file] for shard in shards]
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,9 @@ class Shards:
 
     def index(self, raw: Sequence[StepOutput]) -> StepOutput:
         wiki, namespaces = self.plan.source.wiki, header_of(self.files[0]).namespaces
-        return self._once(index, "index", raw, (TEMPLATES, TITLES), wiki=wiki, namespaces=namespaces)
+        rules = self.plan.settings.rules
+        key = (_checksums(raw, TEMPLATES), _checksums(raw, TITLES), wiki, namespaces, list(map(checksum, rules)))
+        return self._once(index, "index", raw, key, wiki=wiki, namespaces=namespaces, rules=rules)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = self.plan.settings.model_dump(include={"variant", "format"})
@@ -92,7 +101,7 @@ class Shards:
         return self._for_each_shard(convert, jobs)
 
     def select(self, clean: Sequence[StepOutput]) -> list[StepOutput]:
-        duplicates = self._once(deduplicate, "select", clean, (CLEAN,)).summary["duplicates"]
+        duplicates = self._once(deduplicate, "select", clean, _checksums(clean, CLEAN)).summary["duplicates"]
         jobs = []
         for shard, ids in zip(clean, duplicates, strict=True):
             articles = shard.folder / CLEAN
@@ -101,11 +110,10 @@ class Shards:
         return self._for_each_shard(select, jobs)
 
     def _once(
-        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], files: Sequence[str], **settings: object
+        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], key: object, **settings: object
     ) -> StepOutput:
-        """Run one task in this process, on these `files` of every input. `code` is a key of `cache.CODE`."""
-        checksums = [shard.checksums[file] for shard in inputs for file in files]
-        folder = self.plan.folder(task.name, code, checksums, settings)
+        """Run one task in this process, on all the inputs. `code` is a key of `cache.CODE`."""
+        folder = self.plan.folder(task.name, code, key)
         shards = [shard.folder for shard in inputs]
         return run(task, label=self.plan.label, folder=folder, shards=shards, **settings)
 

@@ -35,7 +35,7 @@ def convert(text: str, variant: str = "zh-cn") -> str:
 
 
 def open_dump(path_or_paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> "Wiki":
-    """Read a dump's templates and conversion groups, for use as `with open_dump(path) as wiki: wiki.clean(...)`."""
+    """Read a dump's templates and conversion rules, for use as `with open_dump(path) as wiki: wiki.clean(...)`."""
     from zhcorpus.corpus.wiki import Wiki
 
     return Wiki(path_or_paths)

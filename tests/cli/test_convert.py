@@ -24,6 +24,16 @@ def test_no_phrase_is_cut_at_the_end_of_a_block(tmp_path, capsys, monkeypatch):
     assert (tmp_path / "in.txt").read_text("utf-8") == "乾隆年间。" * 20
 
 
+def test_a_users_rules_hold_for_the_wikis_variants_only(tmp_path, capsys):
+    (tmp_path / "in.txt").write_text("義大利的軟體\n", encoding="utf-8")
+    (tmp_path / "rules").write_text("義大利=>义国", encoding="utf-8")
+    command = ("convert", tmp_path / "in.txt", tmp_path / "out.txt", "--rules", tmp_path / "rules")
+    call(capsys, *command)
+    assert (tmp_path / "out.txt").read_text("utf-8") == "义国的软件\n"
+    code, said = call(capsys, *command, "--variant", "t2s")
+    assert code == 1 and "--rules needs one of the variants" in said
+
+
 def test_json_lines_keep_their_other_columns(tmp_path, capsys):
     (tmp_path / "in.jsonl").write_bytes('\ufeff{"id": "書", "a": {"b": "書\\ud800"}}\r\n\r\n{"a": null}'.encode())
     call(capsys, "convert", tmp_path / "in.jsonl", tmp_path / "out.jsonl", "--text-column", "a.b")

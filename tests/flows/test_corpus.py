@@ -153,6 +153,25 @@ def test_extra_text_is_weighed_in_and_a_sample_is_recorded(corpus, small_dump, t
     assert manifest(release)["settings"]["train_share"] == 0.9
 
 
+def test_a_users_rules_win_over_the_sites_and_an_edit_makes_a_new_release(corpus, tmp_path):
+    pages = [
+        page(1, "霧燈", "霧燈與嵐草生於義大利。"),
+        page(2, "MediaWiki:Conversiontable/zh-cn", "-{*霧燈=>夜明;*嵐草=>山叶;}-", 8),
+        page(3, "Module:CGroup/地", "return { Item('', 'zh-tw:洛汶;zh-cn:' .. name) }", 828),
+    ]
+    dump, rules = write_dump(tmp_path / "a.bz2", dump_xml(pages)), tmp_path / "rules.txt"
+    releases = []
+    for word in "萤火", "星光":
+        rules.write_text(f"*霧燈=>{word};", encoding="utf-8")
+        releases.append(corpus(dump=dump, rules=rules, no_train=True))
+        (row,) = articles(releases[-1])
+        assert (row["title"], row["text"]) == (word, f"{word}与山叶生于意大利。")
+    first, second = map(manifest, releases)
+    assert first["settings_digest"] == second["settings_digest"]
+    assert second["gaps"]["skipped_rules"] == {"CGroup/地": 1}
+    assert "CGroup/地" in (releases[-1] / "report.html").read_text("utf-8")
+
+
 def test_a_dump_with_no_prose_is_still_counted(corpus, tmp_path):
     release = corpus(dump=write_dump(tmp_path / "a.bz2", dump_xml(ODD_PAGES[2:6], "wuuwiki")))
     assert (release.parent.name, manifest(release)["counts"]["pages"], articles(release)) == ("wuuwiki", 4, [])

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhcorpus
+from zhcorpus.script.data import table
 from zhcorpus.script.variants import WIKI_VARIANTS
 
 
@@ -25,15 +26,75 @@ from zhcorpus.script.variants import WIKI_VARIANTS
         ("范氏干預了這個里的事務。后来头发白了。", "zh-hant", "范氏干預了這個里的事務。後來頭髮白了。"),
         ("it’s ‘fine’", "zh-tw", "it’s ‘fine’"),
         ("軟體", "none", "軟體"),
-        ("軟體", "zh_CN", "软体"),
+        ("軟體", "zh_CN", "软件"),
     ],
 )
 def test_mixed_text_comes_out_in_one_script(text, variant, expected):
     assert zhcorpus.convert(text, variant) == expected
 
 
-@given(st.text("著乾隨着后髮发裡里。\n「‘’a\ud800\U00020000") | st.text(), st.sampled_from(WIKI_VARIANTS))
-def test_wiki_variants_keep_the_length_and_all_ascii(text, variant):
+TO_TAIWAN = """
+此系统由弗雷德里克设计 此系統由弗雷德里克設計
+他在家里等了三天后离开 他在家裡等了三天後離開
+皇后在后宫里拜天后 皇后在後宮裡拜天后
+于先生位于北京，对于谦让不满 于先生位於北京，對於謙讓不滿
+范先生研究的范围 范先生研究的範圍
+咸丰年间海水很咸 咸豐年間海水很鹹
+万历年间修订历法，中国历史上常见 萬曆年間修訂曆法，中國歷史上常見
+托尔斯泰委托他 托爾斯泰委託他
+他发现头发白了，保护发明人 他發現頭髮白了，保護發明人
+制定制度并制造铁制工具 制定制度並製造鐵製工具
+一只猫只吃鱼 一隻貓只吃魚
+合并后并未改名，并为此道歉 合併後並未改名，並為此道歉
+钟先生买了一个钟 鍾先生買了一個鐘
+涂先生在墙上涂漆 涂先生在牆上塗漆
+三百余里外的忽里台 三百餘里外的忽里台
+他們的關系很好，在這里制作節目 他們的關係很好，在這裡製作節目
+大安里的里長干預了台中的事務 大安里的里長干預了台中的事務
+這種對于黨的广泛支持 這種對於黨的廣泛支持
+主题曲是《学園の国》 主題曲是《学園の国》
+"""
+TO_MAINLAND = """
+乾順二年，李乾順即位 乾顺二年，李乾顺即位
+氣候乾而冷，盛產芒果乾與乾麵條 气候干而冷，盛产芒果干与干面条
+他握著林著的書，張著嘴 他握着林著的书，张着嘴
+畢昇見太陽昇起 毕昇见太阳升起
+沈先生沈思良久 沈先生沉思良久
+他擧行敎育會議 他举行教育会议
+他藉此反覆練習，聲名狼藉 他借此反复练习，声名狼藉
+徐巿與宏碁 徐巿与宏碁
+莊蹻與桓齮 庄蹻与桓𬺈
+專輯「戀する東京」發行 专辑“戀する東京”发行
+他說「日語的の字很常見，大家愛用」 他说“日语的の字很常见，大家爱用”
+"""
+
+
+@pytest.mark.parametrize("line", TO_TAIWAN.strip().splitlines())
+def test_a_character_with_several_traditional_forms_is_decided_by_its_word(line):
+    text, expected = line.split()
+    assert zhcorpus.convert(text, "zh-tw").replace("臺", "台") == expected
+
+
+@pytest.mark.parametrize("line", TO_MAINLAND.strip().splitlines())
+def test_names_and_japanese_keep_their_characters_and_old_forms_do_not(line):
+    text, expected = line.split()
+    assert zhcorpus.convert(text, "zh-cn") == expected
+
+
+@pytest.mark.parametrize("name", ["simplified", "traditional"])
+def test_every_rule_is_for_a_character_that_the_table_leaves_open(name):
+    own = table(name)
+    assert set(own["neighbours"]) | set(own["common"].replace("\n", "")) <= set(own["open"])
+
+
+@given(st.text("著乾隨着后髮发裡里于干軟體の「」\n，a\ud800", max_size=30), st.sampled_from(WIKI_VARIANTS))
+def test_each_line_is_converted_on_its_own(text, variant):
+    by_line = [zhcorpus.convert(line, variant) for line in text.split("\n")]
+    assert zhcorpus.convert(text, variant) == "\n".join(by_line)
+
+
+@given(st.text("著乾隨着后髮发裡里。\n「‘’a\ud800\U00020000") | st.text(), st.sampled_from(["zh-hans", "zh-hant"]))
+def test_script_variants_keep_the_length_and_all_ascii(text, variant):
     converted = zhcorpus.convert(text, variant)
     assert [c if c.isascii() else "?" for c in converted] == [c if c.isascii() else "?" for c in text]
 
@@ -47,6 +108,9 @@ def test_few_han_characters_differ_from_the_treebank(shared):
     with gzip.open(shared / "gold/ud-gsd-dev.jsonl.gz") as lines:
         pairs = [("".join(row["hant"]), "".join(row["hans"])) for row in map(json.loads, lines)]
     wrong = [
-        a for hant, hans in pairs for a, b in zip(zhcorpus.convert(hant), hans, strict=True) if a != b and b >= "\u3400"
+        a
+        for hant, hans in pairs
+        for a, b in zip(zhcorpus.convert(hant, "zh-hans"), hans, strict=True)
+        if a != b and b >= "\u3400"
     ]
     assert len(wrong) <= 8

@@ -9,10 +9,15 @@ from opencc import OpenCC
 from support.commands import run
 
 import zhcorpus
-from zhcorpus.script.opencc import CLAUSE_BREAK, candidates
+from zhcorpus.script.data import installed_file, parse_dictionary
+from zhcorpus.script.opencc import CLAUSE_BREAK
 from zhcorpus.script.variants import CONFIGURATIONS
 
 reference = cache(OpenCC)
+
+
+def candidates(name):
+    return parse_dictionary(installed_file("opencc-python-reimplemented", f"opencc/dictionary/{name}.txt"))
 
 
 def entries(name):

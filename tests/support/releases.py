@@ -14,7 +14,8 @@ from zhcorpus.release import cache
 from zhcorpus.release.counts import add_up
 from zhcorpus.release.plan import Plan
 from zhcorpus.release.publish import finish_publishing, publish
-from zhcorpus.release.tokenizing import checksums_of_user_files, tokenizer_key, write_tokenizer
+from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
+from zhcorpus.release.user_files import checksums_of_user_files
 from zhcorpus.settings import Settings
 
 
@@ -41,7 +42,7 @@ def carry_out(plan):
         folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
         write = partial(write_tokenizer, plan.settings, selected, no_progress)
         tokenizer = cache.load(folder) or cache.build(folder, write)
-    release = publish(plan, [raw], add_up([raw], [clean], selected), selected, tokenizer)
+    release = publish(plan, [raw], add_up([raw], library, [clean], selected), selected, tokenizer)
     finish_publishing(release, plan.settings, plan.work)
     return release
 

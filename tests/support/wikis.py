@@ -9,7 +9,7 @@ import zhcorpus
 from support.dumps import dump_xml, page
 from zhcorpus.wikitext.cleaner import clean_page
 
-_NAMESPACES = {"Template": 10, "Module": 828}
+_NAMESPACES = {"Template": 10, "Module": 828, "MediaWiki": 8}
 _REDIRECT = re.compile(r"#(?:REDIRECT|重定向) *\[\[(.*?)\]\]")
 
 

@@ -6,7 +6,7 @@ from typer.core import TyperCommand
 
 HEADINGS = {
     "Which dump": ("wiki", "date", "mirror", "contact", "dump", "sample", "max_articles"),
-    "The release": ("data_dir", "variant", "format", "no_train", "tokenizer", "keep_dumps"),
+    "The release": ("data_dir", "variant", "format", "rules", "no_train", "tokenizer", "keep_dumps"),
     "Where and when it runs": ("workers", "dask", "wait_days", "port"),
     "Text to train on": ("extra_text", "text_column", "encoding", "weight", "keep_repeats", "train_share", "memory"),
     "The vocabulary": ("vocab_size", "model", "level", "engine", "single_digits", "min_frequency", "alphabet_size"),

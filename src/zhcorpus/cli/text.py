@@ -17,12 +17,19 @@ def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON Lines or Parquet file of any size.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A file of the same format.")],
     variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
+    rules: Annotated[list[Path] | None, typer.Option(help=Settings.model_fields["rules"].description)] = None,
 ) -> None:
     """Convert the script of a file."""
     from zhcorpus.io.rewrite import convert_file
     from zhcorpus.script.converters import converter
+    from zhcorpus.script.page import converter_with
+    from zhcorpus.script.tables import read_user_rules
 
-    convert_file(source, out, converter(variant), settings)
+    if rules:
+        checked = Settings(variant=variant, rules=rules)
+        convert_file(source, out, converter_with(read_user_rules(rules), checked.variant), settings)
+    else:
+        convert_file(source, out, converter(variant), settings)
 
 
 def export(

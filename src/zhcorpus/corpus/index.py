@@ -1,4 +1,4 @@
-"""The index step: the templates, conversion groups and titles of all shards go into one file."""
+"""The index step: the templates, conversion rules and titles of all shards go into one file."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -6,14 +6,17 @@ from typing import Any
 
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES
 from zhcorpus.io.parquet import rows
+from zhcorpus.script.tables import read_user_rules
 from zhcorpus.wikitext.library.store import LibraryPage, write_library
 
 LIBRARY = "library.sqlite"
 
 
-def index_dump(shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], out: Path) -> dict[str, Any]:
-    """`shards` are the folders that extract has written."""
+def index_dump(
+    shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], out: Path, rules: Sequence[Path] = ()
+) -> dict[str, Any]:
+    """`shards` are the folders that extract has written, and `rules` are the user's files."""
     pages = (LibraryPage(*row) for shard in shards for row in rows(shard / TEMPLATES))
     titles = (title for shard in shards for (title,) in rows(shard / TITLES))
-    write_library(out / LIBRARY, pages, namespaces, titles, wiki)
-    return {}
+    skipped = write_library(out / LIBRARY, pages, namespaces, titles, wiki, read_user_rules(rules))
+    return {"skipped_rules": skipped}

@@ -38,7 +38,7 @@ class Wiki:
         self._templates: Templates | None = Templates(library)
 
     def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
-        """As `zhcorpus.clean`, but with this dump's templates and conversion groups."""
+        """As `zhcorpus.clean`, but with this dump's templates and conversion rules."""
         if self._templates is None:
             raise ZhcorpusError("This dump is closed. Use it inside its `with` block.")
         return page_as(format, wikitext, title, variant, self._templates)

@@ -72,8 +72,8 @@ def _loss(by_name: dict[str, Lost], listed: int) -> Loss:
     )
 
 
-def count_gaps(clean: Sequence[StepOutput]) -> Gaps:
-    """The manifest's `gaps`, from the outputs of convert."""
+def count_gaps(library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
+    """The manifest's `gaps`, from the outputs of index and convert."""
     tally = Tally()
     tally.read(output.folder / LOSSES for output in clean)
     by_reason: dict[str, dict[str, Lost]] = {reason.value: {} for reason in Reason}
@@ -81,19 +81,23 @@ def count_gaps(clean: Sequence[StepOutput]) -> Gaps:
         by_reason[reason][name] = lost
     unknown = _loss(by_reason[Reason.UNKNOWN_TEMPLATE], _LISTED)
     groups = _total(clean, "missing_groups")
+    skipped = _total([library], "skipped_rules")
     return Gaps(
         losses={reason: _loss(by_name, _LISTED_FOR_A_REASON) for reason, by_name in by_reason.items()},
         dropped_templates={name: TemplateLoss(**dict(loss)) for name, loss in unknown.commonest.items()},
         dropped_template_uses=unknown.uses,
         characters_lost=unknown.characters,
         missing_groups={name: groups[name] for name in _commonest(groups)},
+        skipped_rules={name: skipped[name] for name in _commonest(skipped)},
         failed_pages=[FailedPage(**failure) for output in clean for failure in output.summary["failures"]],
     )
 
 
-def add_up(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected: Sequence[StepOutput]) -> Totals:
+def add_up(
+    raw: Sequence[StepOutput], library: StepOutput, clean: Sequence[StepOutput], selected: Sequence[StepOutput]
+) -> Totals:
     """Raises if many pages could not be cleaned."""
-    counts, gaps = count_pages(raw, clean, selected), count_gaps(clean)
+    counts, gaps = count_pages(raw, clean, selected), count_gaps(library, clean)
     failed = gaps.failed_pages
     if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * counts.articles):
         raise ZhcorpusError(

@@ -143,6 +143,7 @@ class Gaps(_Part):
     missing_groups: dict[str, int]
     failed_pages: list[FailedPage]
     losses: dict[str, Loss] = {}  # by reason; the first releases lack it
+    skipped_rules: dict[str, int] = {}  # conversion rules, by the page of their group or table
 
 
 class VocabularyChange(_Part):
@@ -177,7 +178,7 @@ class Manifest(_Part):
     source: DumpSource
     settings: RecordedSettings
     series: str = Field(validation_alias="settings_digest", serialization_alias="settings_digest")  # see series.py
-    training_inputs: str  # a checksum of the user's own training files
+    training_inputs: str  # a checksum of the user's own training files and rules
     versions: Versions
     tokenizer: TokenizerRecord | None
     counts: Counts

@@ -27,7 +27,7 @@ class Plan:
     settings: Settings
     source: Source
     carried_checksum: str | None  # of the tokenizer that --tokenizer names
-    training_inputs: str  # a checksum of the user's own training files
+    training_inputs: str  # a checksum of the user's own training files and rules
 
     @property
     def releases(self) -> Releases:

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from zhcorpus.io import texts
-from zhcorpus.io.files import checksum, digest
 from zhcorpus.io.progress import Progress
 from zhcorpus.release.cache import StepOutput, Summary
 from zhcorpus.release.plan import Plan
@@ -14,26 +13,10 @@ from zhcorpus.settings import Settings, TextOptions
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.tokenizer.measure import codec_of, measure
 from zhcorpus.tokenizer.training.text import WeightedInput, weights_of
-from zhcorpus.tokenizer.training.trainer import train_inputs, transformers_options
+from zhcorpus.tokenizer.training.trainer import train_inputs
 
-_WIKI = Path("wiki")  # how --weight names the corpus itself
+WIKI = Path("wiki")  # how --weight names the corpus itself
 _MEASURED_TRAIN_ARTICLES = 200  # A corpus with no validation split is measured on this many train articles.
-
-
-def checksums_of_user_files(settings: Settings) -> tuple[str | None, str]:
-    """Return the checksum of the tokenizer that is carried, if any, and one of the user's training files.
-
-    Each file is opened here, so that a fault in it is reported before any work is done.
-    """
-    if settings.tokenizer:
-        return load(settings.tokenizer).checksum, digest()
-    if settings.no_train:
-        return None, digest()
-    weights_of([_WIKI, *settings.extra_text], settings)
-    files = [file for path in settings.extra_text for file in texts.input_files(path)]
-    for file in files:
-        next(texts.documents([file], settings), None)
-    return None, digest(transformers_options(settings), [checksum(file) for file in files])
 
 
 def tokenizer_key(plan: Plan, selected: Sequence[StepOutput]) -> object:
@@ -62,7 +45,7 @@ def write_tokenizer(settings: Settings, selected: Sequence[StepOutput], progress
 
 
 def _weighted_inputs(settings: Settings, selected: Sequence[StepOutput]) -> list[WeightedInput]:
-    wiki_weight, *weights = weights_of([_WIKI, *settings.extra_text], settings)
+    wiki_weight, *weights = weights_of([WIKI, *settings.extra_text], settings)
     wiki = WeightedInput(_files(selected, "train"), TextOptions(), wiki_weight, drop_repeats=not settings.keep_repeats)
     inputs = [wiki]
     for path, weight in zip(settings.extra_text, weights, strict=True):

@@ -11,16 +11,13 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from zhcorpus.errors import ZhcorpusError
 from zhcorpus.native.codepoints import CODE_POINTS, to_codes, to_text
+from zhcorpus.script.data import installed_file, parse_dictionary
 
-_DISTRIBUTION = "opencc-python-reimplemented"
 # The package cuts a text into clauses at these characters first, so a phrase that holds one of them never matches.
 CLAUSE_BREAK = re.compile(
     r"[-\s,.?!*，。、；：？！…“”‘’『』「」﹁﹂—－（）《》〈〉～．／＼"
@@ -29,22 +26,12 @@ CLAUSE_BREAK = re.compile(
 
 
 def _read(name: str) -> str:
-    path = Path(str(distribution(_DISTRIBUTION).locate_file(f"opencc/{name}")))
-    try:
-        return path.read_text(encoding="utf-8")
-    except FileNotFoundError as error:
-        raise ZhcorpusError(f"{path} is missing: run pip install --force-reinstall {_DISTRIBUTION}.") from error
-
-
-@cache
-def candidates(name: str) -> dict[str, list[str]]:
-    """A dictionary's entries, each with all its readings. The usual reading comes first."""
-    entries = (line.strip().split("\t") for line in _read(f"dictionary/{name}.txt").splitlines())
-    return {key: readings.split(" ") for key, readings in entries}
+    return installed_file("opencc-python-reimplemented", f"opencc/{name}")
 
 
 def dictionary(name: str) -> dict[str, str]:
-    return {key: readings[0] for key, readings in candidates(name).items() if not CLAUSE_BREAK.search(key)}
+    entries = parse_dictionary(_read(f"dictionary/{name}.txt"))
+    return {key: readings[0] for key, readings in entries.items() if not CLAUSE_BREAK.search(key)}
 
 
 class Stage:

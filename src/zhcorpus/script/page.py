@@ -1,49 +1,46 @@
-"""Converting one page: by its own rules, by the shared groups that it names, and then by script."""
+"""Converting one page. Its own rules win over its groups, those over the site's tables, and all over our own words."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.script.converters import converter
-from zhcorpus.script.markup import RuleChange, rule_change
+from zhcorpus.script.converters import converter, script_and_words, spliced
+from zhcorpus.script.markup import RuleChange, replacements
 from zhcorpus.script.opencc import find_all
-from zhcorpus.script.rules import parse_rule
+from zhcorpus.script.regions import Replacement
+from zhcorpus.script.rules import MAX_SOURCE
+from zhcorpus.script.variants import WIKI_VARIANTS
 
-# A rule may replace this many characters. The limit bounds the matches at any one place in the text.
-_MAX_SOURCE = 100
 _MAX_GROWTH = 5_000_000  # All replacements together may add this many characters to a page.
 # These configurations replace words, such as 網際網路 by 互联网. All others keep the length of a text.
 _CHANGES_LENGTH = ("s2twp", "tw2sp")
 
-Replacement = tuple[int, int, str]  # The start and end of a rule's match, and what takes its place.
+_Matches = dict[tuple[int, int], str | None]  # The key is (start, -end), so that the longest sorts first.
 
 
 class Group:
-    """A set of replacements, compiled once and shared by every page that names it."""
+    """A set of replacements, compiled once and shared by every page that uses it. None stands for a removal."""
 
-    def __init__(self, replacements: Mapping[str, str]) -> None:
-        sources = [source for source in replacements if len(source) <= _MAX_SOURCE]
-        self.targets = [replacements[source] for source in sources]
+    def __init__(self, targets: Mapping[str, str | None]) -> None:
+        sources = [source for source in targets if len(source) <= MAX_SOURCE]
+        self.targets = [targets[source] for source in sources]
         self.search = AhoCorasick(sources)
 
 
 class PageConverter:
     """Holds one page's rules, so that they never reach the next."""
 
-    def __init__(self, variant: str, groups: Sequence[Group] = (), rules: Iterable[str] = ()) -> None:
+    def __init__(self, variant: str, groups: Sequence[Group] = (), rules: Sequence[str] = ()) -> None:
         self._variant = variant
-        self._script = converter(variant)
         self._groups = groups
         # For each source, the offsets from which a target is in force, in order. None stands for a removal.
         self._targets: dict[str, list[tuple[int, str | None]]] = {}
-        for text in rules:
-            change = rule_change(parse_rule(text), variant)
-            if change:
-                self._apply(change, 0)
+        if rules:
+            self._apply(RuleChange(replacements(rules, variant)), 0)
 
     def convert(self, lines: list[list[str]], changes: Iterable[tuple[int, RuleChange]] = ()) -> list[str]:
         """Convert the pieces of these lines, and return them in one list. No word is read across two pieces.
@@ -51,49 +48,42 @@ class PageConverter:
         Each change comes with the number of the first piece that it holds for.
         """
         if self._variant in _CHANGES_LENGTH:
-            return [self._script(piece) for line in lines for piece in line]
+            return [converter(self._variant)(piece) for line in lines for piece in line]
 
         # One call for the whole page is far quicker than one for each piece.
         text = "\n".join(map(" ".join, lines))
         starts = list(accumulate([len(piece) + 1 for line in lines for piece in line], initial=0))
         for number, change in changes:
             self._apply(change, starts[number])
-        by_piece = {}
-        if self._groups or self._targets:
-            by_piece = self._replacements(text, starts)
-        if by_piece:
-            text = _blanked(text, chain.from_iterable(by_piece.values()))
-        converted = self._script(text)
+        converted, replaced = self._convert_joined(text, starts)
         pieces = [converted[start : end - 1] for start, end in pairwise(starts)]
-        for number, replacements in by_piece.items():
-            pieces[number] = _spliced(converted, starts[number], starts[number + 1] - 1, replacements)
+        by_piece: dict[int, list[Replacement]] = {}
+        for replacement in replaced:
+            by_piece.setdefault(bisect_right(starts, replacement.start) - 1, []).append(replacement)
+        for number, own in by_piece.items():
+            pieces[number] = spliced(converted, starts[number], starts[number + 1] - 1, own)
         return pieces
 
     def _apply(self, change: RuleChange, offset: int) -> None:
         for source, target in change.targets.items():
-            if len(source) <= _MAX_SOURCE:
+            if len(source) <= MAX_SOURCE:
                 self._targets.setdefault(source, []).append((offset, target))
 
-    def _replacements(self, text: str, starts: list[int]) -> dict[int, list[Replacement]]:
-        """What the rules replace in each piece. The leftmost match wins, and of those the longest."""
-        by_piece: dict[int, list[Replacement]] = {}
-        done = growth = 0
-        for (start, negative_end), target in sorted(self._matches(text).items()):
-            if start < done or target is None:
-                continue
-            end = -negative_end
-            number = bisect_right(starts, start) - 1
-            if end < starts[number + 1]:
-                by_piece.setdefault(number, []).append((start, end, target))
-                done = end
-                growth += len(target) - (end - start)
-        if growth > _MAX_GROWTH:
-            raise ZhcorpusError(f"The page's conversion rules add more than {_MAX_GROWTH:,} characters to it.")
-        return by_piece
+    def _convert_joined(self, text: str, starts: list[int]) -> tuple[str, list[Replacement]]:
+        """The text in the variant's script, at the same length, and what is to be replaced in it."""
+        if self._variant not in WIKI_VARIANTS:
+            return converter(self._variant)(text), []
+        matches = self._matches(text)
+        ruled = _chosen(matches, starts)
+        # Spaces stand where rules apply, so that no word of ours reaches into them.
+        blanks = [Replacement(start, end, " " * (end - start)) for start, end, _ in ruled]
+        converted, words = script_and_words(spliced(text, 0, len(text), blanks), self._variant)
+        not_removed = [word for word in words if (word.start, -word.end) not in matches]
+        return converted, sorted(ruled + not_removed)
 
-    def _matches(self, text: str) -> dict[tuple[int, int], str | None]:
-        """The target of every rule that fits, by (start, -end). A later group wins, and the page's rules win last."""
-        found: dict[tuple[int, int], str | None] = {}
+    def _matches(self, text: str) -> _Matches:
+        """The target of every rule that fits. A later group wins, and the page's rules win last."""
+        found: _Matches = {}
         for group in self._groups:
             for i, start, end in find_all(group.search, text):
                 found[start, -end] = group.targets[i]
@@ -103,6 +93,27 @@ class PageConverter:
             if in_force:
                 found[start, -start - len(source)] = targets[in_force - 1][1]
         return found
+
+
+def converter_with(rules: Mapping[str, str], variant: str) -> Callable[[str], str]:
+    """A converter for plain text, in which these rules hold."""
+    page = PageConverter(variant, [Group(rules)])
+    return lambda text: page.convert([[text]])[0]
+
+
+def _chosen(matches: _Matches, starts: list[int]) -> list[Replacement]:
+    """The leftmost match wins, and of those the longest. It must lie within one of the pieces that `starts` gives."""
+    chosen = []
+    done = growth = 0
+    for (start, negative_end), target in sorted(matches.items()):
+        end = -negative_end
+        if start >= done and target is not None and end < starts[bisect_right(starts, start)]:
+            chosen.append(Replacement(start, end, target))
+            done = end
+            growth += len(target) - (end - start)
+    if growth > _MAX_GROWTH:
+        raise ZhcorpusError(f"The page's conversion rules add more than {_MAX_GROWTH:,} characters to it.")
+    return chosen
 
 
 def _occurrences(sources: list[str], text: str) -> Iterator[tuple[str, int]]:
@@ -116,21 +127,3 @@ def _occurrences(sources: list[str], text: str) -> Iterator[tuple[str, int]]:
         while start >= 0:
             yield source, start
             start = text.find(source, start + 1)
-
-
-def _blanked(text: str, replacements: Iterable[Replacement]) -> str:
-    """The text with spaces where rules apply, so that no phrase of the script's dictionary reaches into them."""
-    parts: list[str] = []
-    done = 0
-    for start, end, _ in replacements:
-        parts += text[done:start], " " * (end - start)
-        done = end
-    return "".join(parts) + text[done:]
-
-
-def _spliced(text: str, start: int, end: int, replacements: list[Replacement]) -> str:
-    parts: list[str] = []
-    for match_start, match_end, target in replacements:
-        parts += text[start:match_start], target
-        start = match_end
-    return "".join(parts) + text[start:end]

@@ -12,6 +12,8 @@ FALLBACKS = {
     "zh-tw": ("zh-hant", "zh-hk", "zh-mo"),
     "zh-hk": ("zh-mo", "zh-hant", "zh-tw"),
 }
+# A rule may replace this many characters. The limit bounds the matches at any one place in the text.
+MAX_SOURCE = 100
 _SCRIPT_ONLY = ("zh-hans", "zh-hant")  # these keep the author's vocabulary: only one-way rules reach them
 REGIONS = {
     "zh": "原文",
@@ -24,9 +26,20 @@ REGIONS = {
     "zh-sg": "新加坡",
     "zh-my": "大马",
 }
+# A variant may also be named by its BCP 47 code.
+_CODES = {code: code for code in REGIONS} | {
+    "zh-hans-cn": "zh-cn",
+    "zh-hans-sg": "zh-sg",
+    "zh-hans-my": "zh-my",
+    "zh-hant-tw": "zh-tw",
+    "zh-hant-hk": "zh-hk",
+    "zh-hant-mo": "zh-mo",
+}
 # A semicolon ends a side only where another side follows. Any other is part of the text.
-_NEXT_SIDE = re.compile(rf";(?=(?:[^;]*?=>)?\s*(?i:{'|'.join(REGIONS)})\s*:)")
+_NEXT_SIDE = re.compile(rf";(?=(?:[^;]*?=>)?\s*(?i:{'|'.join(_CODES)})\s*:)")
 _SPACE_OR_SEMICOLON = " \t\n\xa0\u3000;"
+# This is wikitext, or the next side of a rule whose author mistyped the semicolon or the colon between the two.
+_MARKUP = re.compile(r"[{}|]|\[\[|\]\]|''|=>|<[!/a-zA-Z]|zh-(?i:han[st]|cn|tw|hk|mo|sg|my)|zh[:：]")
 
 
 @dataclass(slots=True)
@@ -59,9 +72,27 @@ class Rule:
                 found[source] = target
         return found
 
+    def has_markup(self) -> bool:
+        """Such a rule would write markup into the text wherever one of its words stands."""
+        return any(map(holds_markup, [*self.sides.values(), *(target for _, _, target in self.one_way)]))
+
     def description(self) -> str:
         both_ways = "".join(f"{REGIONS[code]}：{text}；" for code, text in self.sides.items())
         return both_ways + "".join(f"{source}⇒{REGIONS[code]}：{text}；" for code, source, text in self.one_way)
+
+
+def holds_markup(text: str) -> bool:
+    return bool(_MARKUP.search(text))
+
+
+def variant_code(name: str) -> str | None:
+    """The usual code of the variant that `name` stands for, if it is one."""
+    return _CODES.get(name.strip().lower())
+
+
+def unchanging_rule(word: str) -> Rule:
+    """A rule that names no variant, as in `-{H|于娜}-`, keeps its word the same in all of them."""
+    return Rule(dict.fromkeys(REGIONS, word), [])
 
 
 def parse_rule(text: str) -> Rule | None:
@@ -73,9 +104,11 @@ def parse_rule(text: str) -> Rule | None:
         source = ""
         if "=>" in part:
             source, _, part = part.partition("=>")
-        code, colon, target = part.partition(":")
-        code = code.strip().lower()
-        if not colon or code not in REGIONS:
+        name, colon, target = part.partition(":")
+        if not colon:
+            continue
+        code = variant_code(name)
+        if code is None:
             return None
         source, target = source.strip(), target.strip(_SPACE_OR_SEMICOLON)
         if source:
@@ -85,12 +118,3 @@ def parse_rule(text: str) -> Rule | None:
     if rule.sides or rule.one_way:
         return rule
     return None
-
-
-def replacements(rules: list[str], variant: str) -> dict[str, str]:
-    """What a list of rules replaces for `variant`. Later rules win."""
-    found: dict[str, str] = {}
-    for text in rules:
-        if rule := parse_rule(text):
-            found |= rule.replacements(variant)
-    return found

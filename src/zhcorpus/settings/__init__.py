@@ -19,7 +19,7 @@ from pydantic import (
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.sizes import parse_size
-from zhcorpus.script.variants import variant_name
+from zhcorpus.script.variants import WIKI_VARIANTS, variant_name
 
 DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
 
@@ -224,6 +224,9 @@ class CorpusOptions(SiteSettings):
     format: Literal["text", "markdown"] = Field(
         default="text", description="Plain prose, or the whole article with its tables and infoboxes."
     )
+    rules: Annotated[list[Path], _Many] = Field(
+        default=[], description="A file of your own words to replace on every page, in lines such as *軟體=>软件;"
+    )
     max_articles: int | None = Field(default=None, ge=1, description="Read only the first N articles, as a trial.")
     workers: int | None = Field(default=None, ge=1, description="Worker processes. By default one a core.")
     dask: str | None = Field(default=None, description="The address of a Dask scheduler to run the shards on.")
@@ -254,6 +257,8 @@ class Settings(TrainSettings, CorpusOptions):
     def _check_choices(self) -> Self:
         if self.dump and self.sample:
             raise ValueError("Choose either --dump or --sample")
+        if self.rules and self.variant not in WIKI_VARIANTS:
+            raise ValueError(f"--rules needs one of the variants {', '.join(WIKI_VARIANTS)}")
         if self.no_train and self.tokenizer:
             raise ValueError("Choose either --no-train or --tokenizer")
         if self.extra_text and not self.trains:

@@ -45,7 +45,7 @@ def clean_page(
     expanded = expand(_without_marks(wikitext), page, templates)
     document = parse(expanded, page, variant, templates.library.namespaces)
     drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
-    convert_document(document, variant, templates.library.group)
+    convert_document(document, variant, templates.library)
     mend_holes(document)
     if whole:
         drop_empty_cells(document)

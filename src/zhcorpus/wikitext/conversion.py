@@ -1,32 +1,32 @@
 """Putting a document into one script: its text, its title and its categories."""
 
-from collections.abc import Callable
-
-from zhcorpus.script.converters import converter
 from zhcorpus.script.markup import RuleChange, ruled_title
 from zhcorpus.script.page import Group, PageConverter
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext.document import Document, Text, plain
+from zhcorpus.wikitext.library.store import Library
 
-FindGroup = Callable[[str, str], Group | None]  # It takes a group's name and a variant.
 
-
-def convert_document(document: Document, variant: str, find_group: FindGroup) -> None:
-    page = PageConverter(variant, _groups(document, variant, find_group), document.rules.own)
-    title: Text = [document.title]
-    _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
-    document.title = ruled_title(document.rules.title, variant) or plain(title)
-    if document.categories:
-        names = converter(variant)("|".join(document.categories)).split("|")
+def convert_document(document: Document, variant: str, library: Library) -> None:
+    rules = document.rules
+    site_tables = library.site_tables(variant)
+    if rules.converts_text:
+        page = PageConverter(variant, [*site_tables, *_groups(document, variant, library)], rules.own)
+        title: Text = [document.title]
+        _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
+        if rules.converts_title:
+            document.title = ruled_title(rules.title, variant) or plain(title)
+    if document.categories:  # A category is shared by many pages, so no page's rules hold for it.
+        names = PageConverter(variant, site_tables).convert([[name] for name in document.categories])
         document.categories = list(dict.fromkeys(names))
 
 
-def _groups(document: Document, variant: str, find_group: FindGroup) -> list[Group]:
+def _groups(document: Document, variant: str, library: Library) -> list[Group]:
     if variant not in WIKI_VARIANTS:
         return []
     groups = []
     for name in dict.fromkeys(document.rules.groups):
-        group = find_group(name, variant)
+        group = library.group(name, variant)
         if group is None:
             document.losses.missing_groups.append(name)
         else:

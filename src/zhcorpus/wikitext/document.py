@@ -185,6 +185,8 @@ class ConversionRules:
     groups: list[str] = field(default_factory=list)
     own: list[str] = field(default_factory=list)
     title: str = ""  # This is a rule, or the title itself.
+    converts_text: bool = True  # `__NOCC__` turns this off, for the title too.
+    converts_title: bool = True  # `__NOTC__` turns this off.
 
 
 @dataclass(slots=True)

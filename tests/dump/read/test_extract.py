@@ -103,7 +103,7 @@ def test_pages_are_sorted_and_counted(tmp_path):
     )
     articles, templates, (summaries,) = read(tmp_path / "dump", b"".join(content))
     assert [article[0] for article in articles] == [1]
-    assert templates == [("丁", False, "Template:戊", "#REDIRECT"), ("CGroup/己", True, None, "return")]
+    assert templates == [("丁", 10, "Template:戊", "#REDIRECT"), ("CGroup/己", 828, None, "return")]
     assert summaries == {
         "pages": 7,
         "dropped": {"redirect": 1, "other_namespace": 4, "deleted_text": 1},

@@ -1,4 +1,4 @@
-"""The extract step: one range of a dump becomes files of raw articles, of templates and groups, and of titles."""
+"""The extract step: one range of a dump becomes files of raw articles, of templates and rules, and of titles."""
 
 import datetime
 import html
@@ -13,7 +13,7 @@ from xml.etree.ElementTree import ParseError
 import mwxml
 import pyarrow as pa
 
-from zhcorpus.dump.read.pages import END, HISTORY, Kind, kind_of, malformed, split_pages
+from zhcorpus.dump.read.pages import END, HISTORY, LIBRARY_KINDS, Kind, kind_of, malformed, split_pages
 from zhcorpus.dump.read.ranges import BadDump, Range, reading
 from zhcorpus.io.parquet import RowWriter
 
@@ -22,7 +22,7 @@ _ARTICLE_SCHEMA = pa.schema(
     {"id": pa.int64(), "title": pa.string(), "text": pa.string(), "revision_id": pa.int64(), "timestamp": pa.int64()}
 )
 _TEMPLATE_SCHEMA = pa.schema(
-    {"title": pa.string(), "is_module": pa.bool_(), "redirect": pa.string(), "source": pa.string()}
+    {"title": pa.string(), "namespace": pa.int32(), "redirect": pa.string(), "source": pa.string()}
 )
 _TITLE_SCHEMA = pa.schema({"title": pa.string()})
 MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
@@ -48,7 +48,7 @@ def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[st
                 text = revision.text or ""
                 if kind is not Kind.ARTICLE:
                     title = page.title.partition(":")[2]
-                    templates.add((title, kind is Kind.GROUP_MODULE, page.redirect, text), len(text))
+                    templates.add((title, LIBRARY_KINDS[kind], page.redirect, text), len(text))
                 elif revision.deleted.text:
                     page_filter.dropped["deleted_text"] += 1
                 else:
@@ -61,7 +61,7 @@ class _PageFilter:
 
     def __init__(self, titles: RowWriter, with_articles: bool) -> None:
         self._titles = titles
-        self._kinds = (Kind.TEMPLATE, Kind.GROUP_MODULE, *([Kind.ARTICLE] if with_articles else []))
+        self._kinds = (*LIBRARY_KINDS, *([Kind.ARTICLE] if with_articles else []))
         self.pages = 0
         self.dropped: Counter[str] = Counter()
         self.newest = b""

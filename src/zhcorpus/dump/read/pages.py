@@ -22,15 +22,19 @@ _COMMENT = re.compile(rb"<!--[^<>]*-->")
 _NAMESPACE = re.compile(rb"<ns>\s*(-?\d{1,9})\s*</ns>")
 _TEXT = re.compile(rb"<text\b[^<>]*>")
 _TEXT_ELSEWHERE = re.compile(rb'\s(?:id|location)="')  # In a stub dump, <text> only points into Wikimedia's database.
-_MODULE, _TEMPLATE = 828, 10
 
 
 class Kind(StrEnum):
     ARTICLE = "article"
     TEMPLATE = "template"
     GROUP_MODULE = "group_module"
+    CONVERSION_TABLE = "conversion_table"
     REDIRECT = "redirect"
     OTHER = "other"
+
+
+# These are the pages that the cleaner reads besides the articles, each with its namespace.
+LIBRARY_KINDS = {Kind.TEMPLATE: 10, Kind.GROUP_MODULE: 828, Kind.CONVERSION_TABLE: 8}
 
 
 @dataclass(frozen=True)
@@ -162,6 +166,10 @@ def kind_of(page: bytes) -> Kind:
     namespace = int(found[1])
     if namespace == 0:
         return Kind.REDIRECT if b"<redirect" in head else Kind.ARTICLE
-    if namespace == _TEMPLATE:
+    if namespace == LIBRARY_KINDS[Kind.TEMPLATE]:
         return Kind.TEMPLATE
-    return Kind.GROUP_MODULE if namespace == _MODULE and b":CGroup/" in head else Kind.OTHER
+    if namespace == LIBRARY_KINDS[Kind.GROUP_MODULE] and b":CGroup/" in head:
+        return Kind.GROUP_MODULE
+    if namespace == LIBRARY_KINDS[Kind.CONVERSION_TABLE] and b":Conversiontable/" in head:
+        return Kind.CONVERSION_TABLE
+    return Kind.OTHER

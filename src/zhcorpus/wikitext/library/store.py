@@ -1,9 +1,10 @@
-"""The dump's own templates, conversion groups and titles, in one SQLite file that all workers read."""
+"""The dump's own templates, conversion rules and titles, in one SQLite file that all workers read."""
 
 import hashlib
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property, lru_cache
@@ -13,13 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from zhcorpus.script.markup import replacements
 from zhcorpus.script.page import Group
-from zhcorpus.script.rules import replacements
+from zhcorpus.script.tables import read_table
+from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.groups import group_name, parse_group
+from zhcorpus.wikitext.library.site_tables import site_rules
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
 from zhcorpus.wikitext.names import normal_title, spaced
 
+_MEDIAWIKI, _MODULE = 8, 828  # These are namespaces.
 _MAX_REDIRECTS = 5
 _MAX_INCLUDED_GROUPS = 100
 _REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
@@ -31,12 +36,13 @@ PRAGMA synchronous = OFF;
 CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
 CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
 CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
+CREATE TABLE site_tables (variant TEXT PRIMARY KEY, rules TEXT);
 """
 
 
 class LibraryPage(NamedTuple):
     title: str  # This is without the namespace.
-    is_module: bool
+    namespace: int
     redirect: str | None
     source: str
 
@@ -57,27 +63,57 @@ def write_library(
     namespaces: Mapping[str, int],
     titles: Iterable[str],
     wiki: str,
-) -> None:
-    """`titles` are those of all the dump's pages. Only their hashes are kept."""
+    user_rules: Mapping[str, str],
+) -> Counter[str]:
+    """`titles` are those of all the dump's pages. Only their hashes are kept.
+
+    Return how many conversion rules were skipped, by the title of their page.
+    """
+    skipped: Counter[str] = Counter()
+    tables = {}
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
         hashes = np.sort(np.fromiter(map(_hash, titles), "<u8"))
         database.execute(
             "INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), hashes.tobytes())
         )
-        for title, is_module, redirect, source in pages:
-            written = _REDIRECT.match(source)  # An export made by hand may lack the <redirect> tag.
-            if written and not redirect:
-                redirect = written[1].partition("#")[0]
-            group = group_name(title)
-            if group:
-                rules, includes = parse_group(source, is_module, redirect)
-                row = (group, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
-                database.execute("REPLACE INTO groups VALUES (?, ?, ?, ?)", row)
-            elif redirect and not is_module:
-                database.execute("REPLACE INTO templates VALUES (?, ?, NULL)", (title, _target(redirect)))
-            elif not is_module:
-                database.execute("REPLACE INTO templates VALUES (?, NULL, ?)", (title, transcluded(source)))
+        for page in pages:
+            if page.namespace == _MEDIAWIKI:
+                tables[page.title] = page.source
+                skipped[page.title] += sum("=>" in entry for entry in read_table(page.source)[1])
+            elif group := group_name(page.title):
+                skipped[page.title] += _add_group(database, group, page)
+            elif page.namespace != _MODULE:
+                _add_template(database, page)
+        for variant in WIKI_VARIANTS:
+            rules = site_rules(tables, variant) | dict(user_rules)
+            if rules:
+                database.execute("INSERT INTO site_tables VALUES (?, ?)", (variant, json.dumps(rules)))
+    return +skipped
+
+
+def _redirect_of(page: LibraryPage) -> str | None:
+    written = _REDIRECT.match(page.source)  # An export made by hand may lack the <redirect> tag.
+    if written and not page.redirect:
+        return written[1].partition("#")[0]
+    return page.redirect
+
+
+def _add_group(database: sqlite3.Connection, name: str, page: LibraryPage) -> int:
+    """Return how many of its rules were skipped."""
+    is_module = page.namespace == _MODULE
+    rules, includes, skipped = parse_group(page.source, is_module, _redirect_of(page))
+    row = (name, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
+    database.execute("REPLACE INTO groups VALUES (?, ?, ?, ?)", row)
+    return skipped
+
+
+def _add_template(database: sqlite3.Connection, page: LibraryPage) -> None:
+    redirect = _redirect_of(page)
+    if redirect:
+        database.execute("REPLACE INTO templates VALUES (?, ?, NULL)", (page.title, _target(redirect)))
+    else:
+        database.execute("REPLACE INTO templates VALUES (?, NULL, ?)", (page.title, transcluded(page.source)))
 
 
 def _target(redirect: str) -> str:
@@ -103,6 +139,7 @@ class Library:
             self.namespace_names = {number: name for name, number in json.loads(namespaces).items()}
         self.namespaces = {name.lower(): number for number, name in self.namespace_names.items()}
         self.is_in_chinese = is_in_chinese(self.wiki)
+        self.site_tables = lru_cache(maxsize=len(WIKI_VARIANTS))(self._site_tables)
         self.group = lru_cache(maxsize=1 << 12)(self._group)
 
     def close(self) -> None:
@@ -147,6 +184,11 @@ class Library:
         wanted = np.uint64(_hash(title))
         place = np.searchsorted(self._titles, wanted)
         return bool(place < len(self._titles) and self._titles[place] == wanted)
+
+    def _site_tables(self, variant: str) -> list[Group]:
+        """The rules for every page: one group, or none."""
+        rows = self._rows("SELECT rules FROM site_tables WHERE variant = ?", variant)
+        return [Group(json.loads(rules)) for (rules,) in rows]
 
     def _group(self, name: str, variant: str) -> Group | None:
         rules = list(self._rules(spaced(name), set()))

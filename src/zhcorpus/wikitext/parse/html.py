@@ -26,7 +26,7 @@ _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*)?>")
 _QUOTATION = re.compile(r"<(/?)blockquote(?:\s[^<>]*)?>")
 _ADDRESS = r"(?:(?i:https?:|ftps?:|irc:)?//|mailto:|tel:|geo:|urn:)[^\s\[\]<\0-\x11，。]*+"
 _EXTERNAL_LINK = re.compile(rf"\[{_ADDRESS} *+([^\[\]\n]*)\]?")
-_SWITCH = re.compile(r"__([A-Z]{3,}(?:_[A-Z]+)*|[a-z]{3,14}|[\u4e00-\u9fff]{2,7})__")
+_SWITCH = re.compile(r"__([A-Z]{3,}(?:_[A-Z]+)*|[a-z]{3,16}|[\u4e00-\u9fff]{2,7})__")
 _SWITCH_NAMES = frozenset(table("vocabulary")["behaviour_switches"].split())
 
 
@@ -39,7 +39,7 @@ def strip_html(text: str, page: Page) -> str:
         text = _TAG.sub(_replacement, flatten_scripts(text))
     if "__" in text:
         page.is_disambiguation |= "__DISAMBIG__" in text
-        text = _SWITCH.sub(_without_switch, text)
+        text = _SWITCH.sub(lambda switch: _read_switch(switch, page), text)
     if "&" in text:
         text = decode_in_markup(text, page)
     return text
@@ -53,8 +53,13 @@ def _replacement(tag: re.Match[str]) -> str:
     return shown
 
 
-def _without_switch(switch: re.Match[str]) -> str:
+def _read_switch(switch: re.Match[str], page: Page) -> str:
     """`__NOTOC__` is a switch, but `__init__` and `__FILE__` are words."""
-    if to_simplified(switch[1]).lower() in _SWITCH_NAMES:
+    name = to_simplified(switch[1]).lower()
+    if name in ("nocc", "nocontentconvert", "不转换内容"):
+        page.rules.converts_text = False
+    elif name in ("notc", "notitleconvert", "不转换标题"):
+        page.rules.converts_title = False
+    if name in _SWITCH_NAMES:
         return ""
     return switch[0]

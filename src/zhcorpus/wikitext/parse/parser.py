@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from zhcorpus.wikitext import marks
@@ -25,7 +26,7 @@ from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.html import strip_html
 from zhcorpus.wikitext.parse.links import resolve_links
 from zhcorpus.wikitext.parse.tables.resolve import resolve_tables
-from zhcorpus.wikitext.parse.variants import plain_name, resolve_variants
+from zhcorpus.wikitext.parse.variants import plain_name, plain_rule, resolve_variants
 
 _GAPS = {marks.TABLE: Gap.TABLE, marks.GAP: Gap.BOX, marks.PICTURE: Gap.PICTURE}
 _DEFINITION = re.compile(r" ?: ?(?=[^\0-~])| : ")
@@ -39,7 +40,7 @@ def parse(text: str, page: Page, variant: str, namespaces: Mapping[str, int]) ->
         text = drop_asides(text, page)
     text = resolve_tables(text, page)
     text = strip_html(text, page)
-    text = resolve_variants(text, page, variant)
+    text = resolve_variants(text, page, variant if page.rules.converts_text else "none")
     builder = _Builder(page)
     for line in lines.tidy_lines(text):
         builder.add(line)
@@ -64,9 +65,10 @@ def _categories(page: Page) -> list[str]:
 
 
 def _rules(page: Page) -> ConversionRules:
-    return ConversionRules(
+    return replace(
+        page.rules,
         groups=[plain_name(name, page) for name in page.rules.groups],
-        own=[plain_name(rule, page) for rule in page.rules.own],
+        own=[plain_rule(rule, page) for rule in page.rules.own],
         title=plain_name(page.rules.title, page),
     )
 

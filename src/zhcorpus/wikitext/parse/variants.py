@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from zhcorpus.script.markup import RuleChange, read_markup
+from zhcorpus.script.markup import Markup, RuleChange, read_markup
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.entities import decode_entities
@@ -27,14 +27,18 @@ def rules_in(dropped: str) -> str:
     return "".join(f"-{{{flag.replace('A', 'H')}|{rule}}}-" for flag, rule in _RULE_MARKUP.findall(dropped))
 
 
-def plain_name(text: str, page: Page) -> str:
-    """A rule or a name as plain text, for use outside the page's text. With a hole in it, it is of no use."""
+def plain_rule(text: str, page: Page) -> str:
+    """A rule without marks, for use outside the page's text. With a hole in it, it is of no use."""
     if not _NOT_PLAIN.search(text):
         return text
     if marks.A_HOLE.search(text):
         return ""
-    text = marks.ANY.sub("", decode_entities(page.restore(text)))
-    return text.replace("-{R|", "").replace("-{", "").replace("}-", "")
+    return marks.ANY.sub("", decode_entities(page.restore(text)))
+
+
+def plain_name(text: str, page: Page) -> str:
+    """As `plain_rule`, and without the brackets that keep a part of it from being converted."""
+    return plain_rule(text, page).replace("-{R|", "").replace("-{", "").replace("}-", "")
 
 
 @dataclass(slots=True)
@@ -43,19 +47,19 @@ class _Reader:
     variant: str
     waiting: dict[str, str | None] = field(default_factory=dict)  # These changes have no mark in the text yet.
 
-    def read(self, body: str) -> str:
-        """Note what the markup changes, and return what it shows."""
+    def read(self, body: str) -> Markup:
+        """Note what the markup changes."""
         if body.startswith("R|"):  # Our own renderers write this often, so it has a short cut.
-            return body[2:]
+            return Markup(body[2:])
         markup = read_markup(body, self.variant)
         change, title = markup.change, markup.title
         if (change or title) and marks.ANY.search(body):
-            _, change, title = read_markup(plain_name(body, self.page), self.variant)
+            _, change, title, _ = read_markup(plain_name(body, self.page), self.variant)
         if change:
             self.waiting.update(change.targets)
         if title.strip():
             self.page.rules.title = self.page.rules.title or title
-        return markup.shown
+        return markup
 
     def with_changes(self, text: str) -> str:
         """The mark goes before the next word, because a line that is otherwise empty must stay empty."""
@@ -78,9 +82,11 @@ def resolve_variants(text: str, page: Page, variant: str) -> str:
 
     pieces = [parts[0]]
     for body, following in zip(parts[1::2], parts[2::2], strict=True):
-        shown = reader.read(body)
-        if shown:
-            pieces.append(_WORDS.sub(lambda words: page.keep(words[0]), shown))
+        markup = reader.read(body)
+        if not markup.is_finished:
+            following = markup.shown + following
+        elif markup.shown:
+            pieces.append(_WORDS.sub(lambda words: page.keep(words[0]), markup.shown))
         elif pieces[-1][-1:].isalpha() and following[:1].isalpha():
             pieces.append(page.keep(""))  # Authors write 软-{}-体 so that it is not read as one word.
         if reader.waiting and following:
@@ -104,7 +110,7 @@ def _split_outermost(text: str, reader: _Reader) -> list[str]:
             levels.append([])
         elif len(levels) > 2:
             inner = reader.read("".join(levels.pop()))
-            levels[-1].append(inner)
+            levels[-1].append(inner.shown)
         else:
             parts += map("".join, levels)
             levels = [[]]

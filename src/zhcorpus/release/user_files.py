@@ -1,0 +1,27 @@
+"""The files of the user's own that go into a release."""
+
+from zhcorpus.io import texts
+from zhcorpus.io.files import checksum, digest
+from zhcorpus.release.tokenizing import WIKI
+from zhcorpus.script.tables import read_user_rules
+from zhcorpus.settings import Settings
+from zhcorpus.tokenizer.folder import load
+from zhcorpus.tokenizer.training.text import weights_of
+from zhcorpus.tokenizer.training.trainer import transformers_options
+
+
+def checksums_of_user_files(settings: Settings) -> tuple[str | None, str]:
+    """Return the checksum of the tokenizer that is carried, if any, and one of the user's training files and rules.
+
+    Each file is opened here, so that a fault in it is reported before any work is done.
+    """
+    rules = [read_user_rules(settings.rules)] if settings.rules else []
+    if settings.tokenizer:
+        return load(settings.tokenizer).checksum, digest(*rules)
+    if settings.no_train:
+        return None, digest(*rules)
+    weights_of([WIKI, *settings.extra_text], settings)
+    files = [file for path in settings.extra_text for file in texts.input_files(path)]
+    for file in files:
+        next(texts.documents([file], settings), None)
+    return None, digest(transformers_options(settings), [checksum(file) for file in files], *rules)

@@ -1,0 +1,47 @@
+"""One spelling for all the ways to write a word, so that a single list of words serves text in any mix of scripts.
+
+The folded text is nearly Simplified: 頭髮, 头发 and 頭发 all fold to 头发. It is only searched, and never shown.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
+from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
+from zhcorpus.native.kernels import kernel
+from zhcorpus.script.data import opencc_dictionary, pairs, table
+
+
+def code_table(characters: Mapping[str, str]) -> Codes:
+    """For each code point, the one that it becomes."""
+    codes = np.arange(CODE_POINTS, dtype=np.uint32)
+    codes[to_codes("".join(characters))] = to_codes("".join(characters.values()))
+    return codes
+
+
+@kernel
+def looked_up(codes: Codes, table: Codes) -> Codes:
+    """This is several times as quick as numpy's `take`, which first widens every index."""
+    result = np.empty(len(codes), np.uint32)
+    for at, code in enumerate(codes):
+        result[at] = table[code]
+    return result
+
+
+@cache
+def simplified_characters() -> dict[str, str]:
+    return opencc_dictionary("TSCharacters") | pairs(table("simplified")["characters"])
+
+
+@cache
+def _folding() -> Codes:
+    return code_table(pairs(table("simplified")["folded"]))[code_table(simplified_characters())]
+
+
+def fold(codes: Codes) -> Codes:
+    return looked_up(codes, _folding())
+
+
+def folded(text: str) -> str:
+    return to_text(fold(to_codes(text)))
