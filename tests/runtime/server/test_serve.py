@@ -6,6 +6,7 @@ from pathlib import Path
 import datasets
 import pytest
 import requests
+from requests.adapters import HTTPAdapter, Retry
 from support.commands import environment, manifest, run, serving, wait_for
 from support.dumps import dump_xml, invented_pages, packed
 from support.site import DumpSite
@@ -13,6 +14,11 @@ from support.site import DumpSite
 pytestmark = pytest.mark.slow
 PREFECT = [sys.executable, "-m", "prefect"]
 DUMP = packed(dump_xml(invented_pages(400)))
+# The server answers 503 while a run holds its SQLite database. Prefect's own client then asks again, and so do we.
+HTTP = requests.Session()
+HTTP.mount(
+    "http://", HTTPAdapter(max_retries=Retry(8, backoff_factor=0.2, status_forcelist=[503], allowed_methods=None))
+)
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +32,7 @@ def served(tmp_path_factory):
 
 
 def runs(api, **flow_runs):
-    return requests.post(f"{api}/flow_runs/filter", json={"flow_runs": flow_runs}).json()
+    return HTTP.post(f"{api}/flow_runs/filter", json={"flow_runs": flow_runs}).json()
 
 
 def run_deployment(api, *parameters):
@@ -35,7 +41,7 @@ def run_deployment(api, *parameters):
 
 
 def deployment(api):
-    return requests.get(f"{api}/deployments/name/corpus/zhwiki").json()
+    return HTTP.get(f"{api}/deployments/name/corpus/zhwiki").json()
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +62,7 @@ def test_every_parameter_has_help_and_one_dump_is_a_string(served):
     found = deployment(api)
     assert all(field["description"] for field in found["parameter_openapi_schema"]["properties"].values())
     paused = {"parameters": {"dump": "/a.bz2", "date": "2026-12-01"}, "state": {"type": "CANCELLED"}}
-    assert requests.post(f"{api}/deployments/{found['id']}/create_flow_run", json=paused).ok
+    assert HTTP.post(f"{api}/deployments/{found['id']}/create_flow_run", json=paused).ok
 
 
 def test_run_uses_the_server_and_earlier_runs_show(served):
@@ -67,7 +73,7 @@ def test_run_uses_the_server_and_earlier_runs_show(served):
 
 def test_other_sites_and_a_taken_port_are_refused(served, tmp_path):
     data, api, site = served
-    assert requests.post(f"{api}/flows/filter", headers={"Origin": "https://site.example"}).status_code == 403
+    assert HTTP.post(f"{api}/flows/filter", headers={"Origin": "https://site.example"}).status_code == 403
     port = api.removesuffix("/api").rpartition(":")[2]
     assert (
         "another --port"
@@ -81,8 +87,8 @@ def test_a_schedule_fires_asks_for_its_month_and_tries_again_a_day_later(served)
     now = datetime.datetime.now(datetime.UTC)
     once = {"rrule": f"DTSTART:{now + datetime.timedelta(seconds=10):%Y%m%dT%H%M%S}Z\nRRULE:FREQ=DAILY;COUNT=1"}
     address = f"{api}/deployments/{deployment(api)['id']}"
-    requests.post(f"{address}/schedules", json=[{"schedule": once, "active": True}]).raise_for_status()
-    requests.post(f"{address}/schedule", json={"min_runs": 5}).raise_for_status()
+    HTTP.post(f"{address}/schedules", json=[{"schedule": once, "active": True}]).raise_for_status()
+    HTTP.post(f"{address}/schedule", json={"min_runs": 5}).raise_for_status()
     (early,) = wait_for(lambda: runs(api, state={"name": {"any_": ["NotReady"]}}))
     assert (early["auto_scheduled"], early["state_type"]) == (True, "COMPLETED")
 
@@ -91,8 +97,8 @@ def test_a_schedule_fires_asks_for_its_month_and_tries_again_a_day_later(served)
     assert datetime.datetime.fromisoformat(later["expected_start_time"]) > now + datetime.timedelta(hours=23)
     site.legacy(f"{now:%Y-%m}-01", DUMP)
     due = {"state": {"type": "SCHEDULED", "state_details": {"scheduled_time": now.isoformat()}}, "force": True}
-    requests.post(f"{api}/flow_runs/{later['id']}/set_state", json=due).raise_for_status()
-    wait_for(lambda: requests.get(f"{api}/flow_runs/{later['id']}").json()["state_type"] == "COMPLETED")
+    HTTP.post(f"{api}/flow_runs/{later['id']}/set_state", json=due).raise_for_status()
+    wait_for(lambda: HTTP.get(f"{api}/flow_runs/{later['id']}").json()["state_type"] == "COMPLETED")
     assert len(list(data.glob(f"zhwiki/{now:%Y-%m}-01-*"))) == 1
 
     site.requests.clear()
@@ -104,12 +110,12 @@ def test_a_scheduled_run_that_died_is_due_again_and_a_persons_is_closed(served):
     _, api, _ = served
     address = f"{api}/deployments/{deployment(api)['id']}/create_flow_run"
     dead = {"parameters": {"sample": True, "no_train": True}, "state": {"type": "RUNNING"}}
-    requests.post(address, json=dead | {"name": "by hand"}).raise_for_status()
-    scheduled = requests.post(address, json=dead | {"idempotency_key": "scheduled"}).json()
+    HTTP.post(address, json=dead | {"name": "by hand"}).raise_for_status()
+    scheduled = HTTP.post(address, json=dead | {"idempotency_key": "scheduled"}).json()
     at_start = "from zhcorpus.runtime.server.client import close_dead_runs; close_dead_runs()"
     run("-c", at_start, command=[sys.executable], env=environment(PREFECT_API_URL=api))
     assert runs(api, name={"any_": ["by hand"]})[0]["state_type"] == "CRASHED"
-    wait_for(lambda: requests.get(f"{api}/flow_runs/{scheduled['id']}").json()["state_type"] == "COMPLETED")
+    wait_for(lambda: HTTP.get(f"{api}/flow_runs/{scheduled['id']}").json()["state_type"] == "COMPLETED")
 
 
 def test_the_ui_shows_the_shards_and_the_artifacts(served, deployed_run):
@@ -134,8 +140,8 @@ def test_prefect_yaml_declares_the_deployment_that_serve_does(served, tmp_path):
         declared.replace("- name: zhwiki", "- name: copy\n    paused: true"), "utf-8"
     )
     run("--no-prompt", "deploy", "--all", command=PREFECT, env=environment(PREFECT_API_URL=api), cwd=tmp_path)
-    after = requests.get(f"{api}/deployments/name/corpus/copy").json()
-    requests.delete(f"{api}/deployments/{after['id']}")
+    after = HTTP.get(f"{api}/deployments/name/corpus/copy").json()
+    HTTP.delete(f"{api}/deployments/{after['id']}")
     assert (after["parameters"], after["job_variables"]) == (
         {"data_dir": f"{tmp_path}/data"},
         {"working_dir": str(tmp_path)},
