@@ -1,22 +1,24 @@
 """The tasks that make the corpus, and how each step spreads them over the workers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from prefect import Task
 
+from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
 from zhcorpus.corpus.index import LIBRARY, index_dump
-from zhcorpus.corpus.select import find_duplicates, select_shard
+from zhcorpus.corpus.select import select_shard
+from zhcorpus.corpus.sketch import SKETCHES, sketch_shard
 from zhcorpus.dump.local import header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, TITLES, extract_range
 from zhcorpus.io.files import checksum
 from zhcorpus.io.progress import Progress
-from zhcorpus.release.cache import StepOutput, Summary
+from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.plan import Plan
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.tasks.steps import cached, run, step
@@ -39,17 +41,19 @@ def convert(label: str, folder: Path, raw: Path, library: Path, variant: str, fo
     return cached(folder, partial(convert_shard, raw, library, variant, format, article_url))
 
 
-@step(task_run_name="find duplicates {label}")
-def deduplicate(label: str, folder: Path, shards: list[Path]) -> Any:
-    def write(_: Path) -> Summary:
-        return {"duplicates": find_duplicates([shard / CLEAN for shard in shards])}
+@step(task_run_name="sketch {label}")
+def sketch(label: str, folder: Path, clean: Path) -> Any:
+    return cached(folder, partial(sketch_shard, clean))
 
-    return cached(folder, write)
+
+@step(task_run_name="choose {label}")
+def choose(label: str, folder: Path, shards: list[Path], sketches: list[Path], filters: Filters) -> Any:
+    return cached(folder, partial(choose_articles, [shard / CLEAN for shard in shards], sketches, filters))
 
 
 @step(task_run_name="select {label}")
-def select(label: str, folder: Path, clean: Path, duplicates: list[int]) -> Any:
-    return cached(folder, partial(select_shard, clean, duplicates))
+def select(label: str, folder: Path, clean: Path, chosen: Path) -> Any:
+    return cached(folder, partial(select_shard, clean, chosen))
 
 
 def _checksums(shards: Sequence[StepOutput], file: str) -> list[str]:
@@ -87,7 +91,7 @@ class Shards:
         wiki, namespaces = self.plan.source.wiki, header_of(self.files[0]).namespaces
         rules = self.plan.settings.rules
         key = (_checksums(raw, TEMPLATES), _checksums(raw, TITLES), wiki, namespaces, list(map(checksum, rules)))
-        return self._once(index, "index", raw, key, wiki=wiki, namespaces=namespaces, rules=rules)
+        return self._once(index, raw, key, wiki=wiki, namespaces=namespaces, rules=rules)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = self.plan.settings.model_dump(include={"variant", "format"})
@@ -100,22 +104,30 @@ class Shards:
             jobs.append(_Job(arguments, key, articles.stat().st_size))
         return self._for_each_shard(convert, jobs)
 
-    def select(self, clean: Sequence[StepOutput]) -> list[StepOutput]:
-        duplicates = self._once(deduplicate, "select", clean, _checksums(clean, CLEAN)).summary["duplicates"]
-        jobs = []
-        for shard, ids in zip(clean, duplicates, strict=True):
-            articles = shard.folder / CLEAN
-            key = (shard.checksums[CLEAN], ids)
-            jobs.append(_Job({"clean": articles, "duplicates": ids}, key, articles.stat().st_size))
-        return self._for_each_shard(select, jobs)
+    def choose(self, clean: Sequence[StepOutput]) -> StepOutput:
+        filters = self.plan.settings.model_dump(include={field.name for field in fields(Filters)})
+        sketches = self._for_each_clean_shard(sketch, clean, None) if filters["max_similar"] else []
+        key = (_checksums(clean, CLEAN), _checksums(sketches, SKETCHES), filters)
+        files = [output.folder / SKETCHES for output in sketches]
+        return self._once(choose, clean, key, sketches=files, filters=Filters(**filters))
 
-    def _once(
-        self, task: Task[Any, Any], code: str, inputs: Sequence[StepOutput], key: object, **settings: object
-    ) -> StepOutput:
-        """Run one task in this process, on all the inputs. `code` is a key of `cache.CODE`."""
-        folder = self.plan.folder(task.name, code, key)
+    def select(self, clean: Sequence[StepOutput], chosen: StepOutput) -> list[StepOutput]:
+        return self._for_each_clean_shard(select, clean, chosen.checksums, chosen=chosen.folder / CHOSEN)
+
+    def _once(self, task: Task[Any, Any], inputs: Sequence[StepOutput], key: object, **arguments: object) -> StepOutput:
+        """Run one task in this process, on all the inputs."""
+        folder = self.plan.folder(task.name, task.name, key)
         shards = [shard.folder for shard in inputs]
-        return run(task, label=self.plan.label, folder=folder, shards=shards, **settings)
+        return run(task, label=self.plan.label, folder=folder, shards=shards, **arguments)
+
+    def _for_each_clean_shard(
+        self, task: Task[Any, Any], clean: Sequence[StepOutput], key: object, **arguments: object
+    ) -> list[StepOutput]:
+        jobs = []
+        for shard in clean:
+            articles = shard.folder / CLEAN
+            jobs.append(_Job({"clean": articles, **arguments}, (shard.checksums[CLEAN], key), articles.stat().st_size))
+        return self._for_each_shard(task, jobs)
 
     def _for_each_shard(self, task: Task[Any, Any], jobs: Sequence[_Job]) -> list[StepOutput]:
         calls = []

@@ -5,15 +5,17 @@ The names in `__all__` are the public interface. They import what they need when
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from zhcorpus.errors import ZhcorpusError
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from zhcorpus.corpus.wiki import Wiki
 
 __version__ = "0.1.0"
-__all__ = ["ZhcorpusError", "clean", "convert", "open_dump"]
+__all__ = ["ZhcorpusError", "clean", "convert", "open_dump", "run"]
 
 
 def clean(wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
@@ -35,7 +37,14 @@ def convert(text: str, variant: str = "zh-cn") -> str:
 
 
 def open_dump(path_or_paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> "Wiki":
-    """Read a dump's templates and conversion rules, for use as `with open_dump(path) as wiki: wiki.clean(...)`."""
+    """Read a dump's templates and conversion rules, for use as `with open_dump(path) as wiki: wiki.articles()`."""
     from zhcorpus.corpus.wiki import Wiki
 
     return Wiki(path_or_paths)
+
+
+def run(**options: Any) -> "Path":
+    """Do what `zhcorpus run` does, and return the release's folder. `--max-articles 9` is `max_articles=9`."""
+    from zhcorpus.cli.from_python import run_in_child
+
+    return run_in_child(options)

@@ -40,6 +40,24 @@ def test_json_lines_keep_their_other_columns(tmp_path, capsys):
     assert (tmp_path / "out.jsonl").read_text("utf-8") == '{"id": "書", "a": {"b": "书\\ud800"}}\n{"a": null}\n'
 
 
+def test_other_json_values_stay_as_they_were_written(tmp_path, capsys):
+    line = '{ "n":1e400, "m": [1.10, {"text": "書"}], "\\u66f8": "\\u66f8" , "te\\u0078t" : "%s", "z": -0.0 }\n'
+    (tmp_path / "in.jsonl").write_text(line % "書", "utf-8")
+    call(capsys, "convert", tmp_path / "in.jsonl", tmp_path / "out.jsonl.zst")
+    call(capsys, "convert", tmp_path / "out.jsonl.zst", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text("utf-8") == line % "书"
+
+
+def test_an_option_that_is_given_two_values_is_refused(tmp_path, capsys):
+    (tmp_path / "in.txt").touch()
+    command = ("convert", tmp_path / "in.txt", tmp_path / "out.txt", "--variant", "zh-tw")
+    assert call(capsys, *command, "--variant=zh-tw")[0] == 0
+    assert call(capsys, *command, "--variant=t2s") == (
+        1,
+        "Error: --variant takes one value, and was given 'zh-tw' and 't2s'.\n",
+    )
+
+
 def test_parquet_keeps_its_schema(tmp_path, capsys):
     schema = pa.schema({"id": pa.int8(), "text": pa.large_string()})
     pq.write_table(pa.table([[1, 2], ["書", None]], schema=schema), tmp_path / "in.parquet")

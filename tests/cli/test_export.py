@@ -1,19 +1,147 @@
+import gzip
 import json
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from support.commands import call
+import pytest
+from support.commands import call, run
+from support.dumps import page
+from support.releases import make_release
 
 from zhcorpus.corpus.schema import SCHEMA
+
+RIVER = "霧溪是一條河。它很長。\n== 歷史 ==\n=== 古代 ===\n先民種茶。\n\n後來種稻。"
+PAGES = [page(1, "霧溪", RIVER), page(2, "嵐山", "嵐山很高。"), page(3, "舊鎮", "舊鎮已廢。")]
+NEXT_PAGES = [
+    page(1, "霧溪", RIVER.replace("種稻", "種麥")),
+    page(2, "嵐峰", "嵐山很高。"),
+    page(4, "新鎮", "新鎮初建。"),
+]
+
+
+@pytest.fixture(scope="module")
+def months(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("months")
+    pages = {"2026-11-01": PAGES, "2026-12-01": NEXT_PAGES}
+    return [make_release(folder, date, own, no_train=True).path for date, own in pages.items()]
+
+
+def records(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def test_export_writes_text_or_json_lines(tmp_path, capsys):
     (tmp_path / "corpus").mkdir()
     for split, text in ("train", "甲\n乙"), ("validation", "丙"):
-        table = pa.table([[1], ["u"], ["t"], [text], [2], [86_400_000], [["c"]]], schema=SCHEMA)
+        table = pa.table([[1], ["u"], ["t"], [text], [2], [86_400_000], [["c"]], [[]], [[]]], schema=SCHEMA)
         pq.write_table(table, tmp_path / "corpus" / f"{split}-00000.parquet")
     call(capsys, "export", tmp_path, tmp_path / "all.txt")
     assert (tmp_path / "all.txt").read_text("utf-8") == "甲\n乙\n\n丙\n\n"
     call(capsys, "export", tmp_path, tmp_path / "held.jsonl", "--split", "validation")
     row = json.loads((tmp_path / "held.jsonl").read_bytes())
     assert (row["text"], row["timestamp"], row["categories"]) == ("丙", "1970-01-02T00:00:00Z", ["c"])
+
+
+def test_a_piece_names_its_article_and_headings(months, tmp_path, capsys):
+    assert "Wrote 5 pieces" in call(capsys, "export", months[0], tmp_path / "a.jsonl", "--unit", "paragraph")[1]
+    first, second, third, *_ = records(tmp_path / "a.jsonl")
+    assert (first["id"], first["title"], first["headings"], first["text"]) == (1, "雾溪", [], "雾溪是一条河。它很长。")
+    assert first["url"].startswith("https://wiki.example/wiki/")
+    assert (second["headings"], second["text"]) == (["历史", "古代"], "历史\n\n古代\n\n先民种茶。")
+    assert (third["headings"], third["text"]) == (["历史", "古代"], "后来种稻。")
+
+
+def test_plain_text_can_keep_articles_apart(months, tmp_path, capsys):
+    call(capsys, "export", months[0], tmp_path / "a.txt", "--unit", "sentence")
+    lines = "雾溪是一条河。 它很长。 历史 古代 先民种茶。 后来种稻。  岚山很高。  旧镇已废。  "
+    assert (tmp_path / "a.txt").read_text("utf-8") == lines.replace(" ", "\n")
+    call(capsys, "export", months[0], tmp_path / "a.txt", "--separator", "<|end|>")
+    assert (
+        (tmp_path / "a.txt").read_text("utf-8").endswith("种稻。\n<|end|>\n岚山很高。\n<|end|>\n旧镇已废。\n<|end|>\n")
+    )
+
+
+@pytest.mark.parametrize(
+    ("unit", "expected"),
+    [
+        ("article", ["changed 1", "changed 2", "added 4", "removed 3"]),
+        ("paragraph", ["added 1", "changed 2", "added 4", "removed 1", "removed 3"]),
+    ],
+)
+def test_the_changes_turn_one_months_records_into_the_next(months, tmp_path, capsys, unit, expected):
+    for name, words in {"old": [months[0]], "new": [months[1]], "since": [months[1], "--since", months[0]]}.items():
+        call(capsys, "export", *words, tmp_path / f"{name}.jsonl", "--unit", unit)
+    key = "id" if unit == "article" else "piece_id"
+    index = {record[key]: record["text"] for record in records(tmp_path / "old.jsonl")}
+    changes = records(tmp_path / "since.jsonl")
+    assert [f"{record['change']} {record['id']}" for record in changes] == expected
+    for record in changes:
+        if record["change"] == "removed":
+            del index[record[key]]
+        else:
+            index[record[key]] = record["text"]
+    assert index == {record[key]: record["text"] for record in records(tmp_path / "new.jsonl")}
+    call(capsys, "export", months[1], tmp_path / "since.parquet", "--since", months[0], "--unit", unit)
+    assert pq.read_table(tmp_path / "since.parquet")["change"].to_pylist() == [word.split()[0] for word in expected]
+
+
+def test_each_name_gets_its_format(months, tmp_path, capsys):
+    for name in "a.jsonl", "a.jsonl.zst", "a.jsonl.gz", "a.parquet":
+        call(capsys, "export", months[0], tmp_path / name)
+    plain = (tmp_path / "a.jsonl").read_bytes()
+    assert pa.input_stream(tmp_path / "a.jsonl.zst", compression="zstd").read() == plain
+    assert gzip.decompress((tmp_path / "a.jsonl.gz").read_bytes()) == plain
+    assert pq.read_table(tmp_path / "a.parquet") == pq.read_table(next(months[0].glob("corpus/train-*")))
+    done = run("export", months[0], "-", "--to", "jsonl", cwd=tmp_path)
+    assert (done.stdout.encode(), done.stderr) == (plain, "Wrote 3 articles to -.\n")
+    assert not (tmp_path / "-").exists()
+
+
+def test_a_symlink_and_a_fifo_are_written_through_and_a_mode_is_kept(months, tmp_path, capsys):
+    target, link, fifo = tmp_path / "target", tmp_path / "link.txt", tmp_path / "fifo.txt"
+    target.touch(0o600)
+    link.symlink_to(target)
+    call(capsys, "export", months[0], link)
+    assert link.is_symlink() and stat.S_IMODE(target.stat().st_mode) == 0o600
+    os.mkfifo(fifo)
+    with ThreadPoolExecutor(1) as thread:
+        reading = thread.submit(fifo.read_bytes)
+        call(capsys, "export", months[0], fifo)
+    assert reading.result() == target.read_bytes() != b""
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["a.csv"], "does not write .csv"),
+        (["a.parquet.gz"], "compressed already"),
+        (["s3://bucket/a.txt"], "s3://bucket/a.txt is an address"),
+        (["a.txt", "--to", "jsonl"], "does not go with"),
+        (["a.txt", "--since", "."], "no place for the ids"),
+        (["a.jsonl", "--separator", "x"], "is for plain text"),
+        (["a.txt", "--unit", "section", "--unit", "sentence"], "--unit takes one value"),
+        (["."], "is a folder"),
+    ],
+)
+def test_output_that_cannot_be_as_asked_is_refused(months, tmp_path, capsys, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    status, said = call(capsys, "export", months[0], *words)
+    assert status == 1 and message in said
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_releases_own_file_is_never_replaced(months, capsys):
+    status, said = call(capsys, "export", months[0], next(months[0].glob("corpus/train-*")))
+    assert status == 1 and "would damage" in said
+
+
+def test_an_older_release_gives_what_needs_no_new_column_and_names_the_one_it_lacks(months, tmp_path, capsys, request):
+    (old,) = request.config.rootpath.glob("tests/released/format-1/2026-*")
+    assert call(capsys, "export", old, tmp_path / "a.txt", "--unit", "sentence")[0] == 0
+    assert call(capsys, "export", months[0], tmp_path / "a.jsonl", "--since", old)[0] == 0
+    for words in [old], [months[0], "--since", old]:
+        status, said = call(capsys, "export", *words, tmp_path / "b.jsonl", "--unit", "section")
+        assert status == 1 and f"{old} has no column `sections`" in said

@@ -3,7 +3,9 @@ import sys
 import tempfile
 
 import pytest
+from support.commands import articles
 from support.dumps import dump_xml, page, write_dump
+from support.releases import make_release
 
 import zhcorpus
 
@@ -48,3 +50,38 @@ def test_it_needs_no_prefect(parts):
     )
     result = subprocess.run([sys.executable, "-c", program, parts[0]], capture_output=True, text=True, check=True)
     assert result.stdout == "甲线 False\n"
+
+
+PAGES = [
+    page(1, "別名", "#REDIRECT [[霧&溪]]", redirect="霧&溪"),
+    page(2, "霧&溪", "𠀀河。\n== 歷史 ==\n=== 古代 ===\n{{線|甲}}。\n== 參見 ==\n*[[乙]]\n[[Category:河]]"),
+    page(3, "别名", "#REDIRECT [[霧&溪]]", redirect="霧&溪"),
+    page(4, "雾&溪", "#REDIRECT [[霧&溪]]", redirect="霧&溪"),
+    page(5, "無導言", "== 甲 ==\n乙。"),
+    page(6, "歧", "甲{{disambig}}"),
+    page(7, "Template:線", "{{{1}}}線", 10),
+]
+SECTIONS = {
+    "text": [[(0, "", "𠀀河。"), (2, "历史", "历史"), (3, "古代", "古代\n\n甲线。")], [(2, "甲", "甲\n\n乙。")]],
+    "markdown": [
+        [(0, "", "# 雾&溪\n\n𠀀河。"), (2, "历史", "## 历史"), (3, "古代", "### 古代\n\n甲线。")],
+        [(0, "", "# 无导言"), (2, "甲", "## 甲\n\n乙。")],
+    ],
+}
+
+
+@pytest.mark.parametrize("format", SECTIONS)
+def test_articles_are_the_rows_of_a_release_with_their_sections_and_aliases(tmp_path, format):
+    release = make_release(tmp_path, pages=PAGES, no_train=True, format=format)
+    with zhcorpus.open_dump(next(tmp_path.glob("*.xml"))) as wiki:
+        rows = list(wiki.articles(format=format))
+    assert [row | {"url": ""} for row in rows] == [row | {"url": ""} for row in articles(release.path)]
+    assert [row["aliases"] for row in rows] == [["别名"], []]
+    found = [[(s["level"], s["heading"], row["text"][s["start"] : s["end"]]) for s in row["sections"]] for row in rows]
+    assert found == SECTIONS[format]
+
+
+def test_a_page_that_fails_is_named_in_a_warning(tmp_path):
+    dump = write_dump(tmp_path / "a.bz2", dump_xml([page(1, "巨", "a" * 5_000_001), page(2, "乙", "乙。")]))
+    with zhcorpus.open_dump(dump) as wiki, pytest.warns(UserWarning, match="page 1, '巨'"):
+        assert [row["id"] for row in wiki.articles()] == [2]

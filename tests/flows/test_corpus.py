@@ -4,6 +4,7 @@ import datasets
 import pytest
 from support.commands import articles, call, contents, manifest
 from support.dumps import dump_xml, invented_pages, packed, page, write_dump
+from support.stubs import families
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
@@ -31,7 +32,7 @@ ODD_PAGES = [
 def test_a_second_run_reuses_every_step(corpus, small_dump, task_states):
     release = corpus(dump=small_dump, vocab_size=1500)
     assert corpus(dump=small_dump, vocab_size=1500) == release
-    steps = ("extract", "index", "convert", "find", "select", "tokenizer")
+    steps = ("extract", "index", "convert", "choose", "select", "tokenizer")
     assert task_states(7) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
 
 
@@ -47,7 +48,8 @@ def test_a_dump_in_two_parts_becomes_a_release_that_loads(corpus, tmp_path):
     release = corpus(dump=parts, vocab_size=2000, special_token="<#>", workers=2)
     counts, gaps = manifest(release)["counts"], manifest(release)["gaps"]
     assert release.name.startswith("2026-05-28-") and (release.parent / "latest").resolve() == release
-    assert counts["dropped"] == dict.fromkeys(counts["dropped"], 1) | {"other_namespace": 2}
+    filters_are_off = {"too_short": 0, "excluded_category": 0, "similar": 0}
+    assert counts["dropped"] == dict.fromkeys(counts["dropped"], 1) | {"other_namespace": 2} | filters_are_off
     assert counts["pages"] == 410 == counts["articles"] + sum(counts["dropped"].values())
     assert gaps["dropped_templates"] == {"Wikidata": {"uses": 1, "characters": 3}}
     assert (gaps["missing_groups"], gaps["failed_pages"][0]["title"]) == ({"無": 1}, "巨")
@@ -64,7 +66,8 @@ def test_a_dump_in_two_parts_becomes_a_release_that_loads(corpus, tmp_path):
 
     loaded = datasets.load_dataset(str(release / "corpus"), cache_dir=tmp_path / "cache")
     assert (len(loaded["train"]), len(loaded["validation"])) == (counts["train"], counts["validation"])
-    assert loaded["train"].column_names == ["id", "url", "title", "text", "revision_id", "timestamp", "categories"]
+    first_columns = ["id", "url", "title", "text", "revision_id", "timestamp", "categories"]
+    assert loaded["train"].column_names == [*first_columns, "sections", "aliases"]
     assert loaded["validation"][0]["categories"] == ["书"]
     tokenizer = AutoTokenizer.from_pretrained(release / "tokenizer")
     assert (len(tokenizer), tokenizer.encode("[PAD]<#>")) == (2000, [0, 7])
@@ -170,6 +173,22 @@ def test_a_users_rules_win_over_the_sites_and_an_edit_makes_a_new_release(corpus
     assert first["settings_digest"] == second["settings_digest"]
     assert second["gaps"]["skipped_rules"] == {"CGroup/地": 1}
     assert "CGroup/地" in (releases[-1] / "report.html").read_text("utf-8")
+
+
+def test_filters_are_counted_by_reason_and_the_report_shows_the_families(corpus, tmp_path):
+    stubs = [page(number, title, text) for number, (title, text) in enumerate(families(60)[0], 10)]
+    others = [
+        page(1, "短", "短文。"),
+        page(2, "河", "這是一條很長的河。[[Category:嵐州河流]]"),
+        page(3, "山", "這是一座很高的山。"),
+    ]
+    dump = write_dump(tmp_path / "a.bz2", dump_xml(others + stubs))
+    release = corpus(dump=dump, no_train=True, min_chars=5, exclude_category="嵐州.*流$", max_similar=2)
+    assert [row["id"] for row in articles(release)] == [3, 10, 11]
+    counts = manifest(release)["counts"]
+    assert [counts["dropped"][reason] for reason in ("too_short", "excluded_category", "similar")] == [1, 1, 58]
+    assert counts["families"][0]["articles"] == 60
+    assert "、".join(counts["families"][0]["examples"]) in (release / "report.html").read_text("utf-8")
 
 
 def test_a_dump_with_no_prose_is_still_counted(corpus, tmp_path):

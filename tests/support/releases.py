@@ -3,6 +3,7 @@
 from functools import partial
 
 from support.dumps import dump_xml, invented_pages
+from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
 from zhcorpus.corpus.index import LIBRARY, index_dump
 from zhcorpus.corpus.select import select_shard
@@ -36,13 +37,14 @@ def carry_out(plan):
     library = step("index", partial(index_dump, [raw.folder], plan.source.wiki, {}))
     inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
     clean = step("convert", partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
-    selected = [step("select", partial(select_shard, clean.folder / CLEAN, []))]
+    chosen = step("choose", partial(choose_articles, [clean.folder / CLEAN], [], Filters()))
+    selected = [step("select", partial(select_shard, clean.folder / CLEAN, chosen.folder / CHOSEN))]
     tokenizer = None
     if not plan.settings.no_train:
         folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
         write = partial(write_tokenizer, plan.settings, selected, no_progress)
         tokenizer = cache.load(folder) or cache.build(folder, write)
-    release = publish(plan, [raw], add_up([raw], library, [clean], selected), selected, tokenizer)
+    release = publish(plan, [raw], add_up([raw], library, [clean], chosen, selected), selected, tokenizer)
     finish_publishing(release, plan.settings, plan.work)
     return release
 

@@ -66,7 +66,7 @@ PIECES = st.sampled_from([*BRACKETS, *ROWS, *TAGS, *WORDS, "\n", "\n\n", " "]) |
 )
 def test_no_input_raises_or_leaks_a_mark(wikitext, variant, whole):
     article = clean_page(wikitext, title="甲 (乙)", variant=variant, whole=whole)
-    text = write_markdown(article) + str(infoboxes_of(article)) if whole else write_text(article)
+    text = write_markdown(article).text + str(infoboxes_of(article)) if whole else write_text(article).text
     assert not marks.ANY.search(text + article.title + "".join(article.categories))
 
 

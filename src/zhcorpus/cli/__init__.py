@@ -10,8 +10,9 @@ import typer
 
 from zhcorpus import __version__
 from zhcorpus.cli import corpus, releases, text, tokenizer
+from zhcorpus.cli.command import CheckedCommand
 from zhcorpus.cli.help import GroupedHelp
-from zhcorpus.cli.terminal import explain, say
+from zhcorpus.cli.terminal import explanation, say, warn
 
 app = typer.Typer(
     help="From a Chinese Wikipedia dump to a clean Parquet corpus and a tokenizer.",
@@ -21,11 +22,11 @@ app = typer.Typer(
     rich_markup_mode=None,  # Importing rich would be most of the time that --help takes.
 )
 app.command(cls=GroupedHelp)(corpus.run)
-app.command()(corpus.download)
+app.command(cls=CheckedCommand)(corpus.download)
 app.command(cls=GroupedHelp)(corpus.serve)
 app.command(cls=GroupedHelp)(tokenizer.train)
-app.command()(text.convert)
-app.command()(text.export)
+app.command(cls=CheckedCommand)(text.convert)
+app.command(cls=CheckedCommand)(text.export)
 app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
 
@@ -50,17 +51,23 @@ def execute(arguments: list[str]) -> int:
     except SystemExit as leaving:
         return int(leaving.code or 0)
     except Exception as error:
-        if not explain(error):
+        message = explanation(error)
+        if message is None:
             raise
+        warn(f"Error: {message}")
     return 1
 
 
-def main() -> None:
+def prepare_process() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that cannot show Chinese must not fail a finished run.
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # After the hard exit below, multiprocessing frees the semaphores of a failed pool. This hides its warning.
+    # After the hard exit in `main`, multiprocessing frees the semaphores of a failed pool. This hides its warning.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
+
+
+def main() -> None:
+    prepare_process()
     status = execute(sys.argv[1:])
     if status:
         sys.stdout.flush()

@@ -8,31 +8,37 @@ from typing import Annotated, Any
 
 import typer
 
+from zhcorpus.cli.config import Config
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import bars, say, warn
 from zhcorpus.settings import Options, Settings, SiteSettings
 from zhcorpus.settings.signatures import expand_settings
 
 
-def _parameters(settings: Options) -> dict[str, Any]:
+def parameters_of(settings: Options) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude_defaults=True)
 
 
 @expand_settings(Settings, as_option)
-def run(settings: Settings) -> None:
+def run(settings: Settings, config: Config = None) -> None:
     """Turn a dump into a release: a Parquet corpus and a tokenizer."""
+    make_release(settings)
+
+
+def make_release(settings: Settings) -> Path:
     from zhcorpus.runtime.server.connect import prefect_api
 
     started = time.monotonic()
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus"), bars():
         from zhcorpus.flows.corpus import corpus
 
-        path = corpus(**_parameters(settings))
+        path = corpus(**parameters_of(settings))
 
     from zhcorpus.cli.summary import release_summary
     from zhcorpus.release.store import Release
 
     say(*release_summary(Release(Path(path)), time.monotonic() - started))
+    return Path(path)
 
 
 @expand_settings(SiteSettings, as_option)
@@ -43,14 +49,16 @@ def download(settings: SiteSettings) -> None:
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.download"), bars():
         from zhcorpus.flows.download import download as flow
 
-        paths = flow(**_parameters(settings))
+        paths = flow(**parameters_of(settings))
     command = shlex.join(["zhcorpus", "run", *(word for path in paths for word in ("--dump", path))])
     say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.", f"  {command}")
 
 
 @expand_settings(Settings, as_option)
 def serve(
-    settings: Settings, port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200
+    settings: Settings,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200,
+    config: Config = None,
 ) -> None:
     """Start the Prefect UI, a worker and the monthly deployment corpus/zhwiki.
 
@@ -71,4 +79,4 @@ def serve(
         )
 
     with contextlib.suppress(KeyboardInterrupt):
-        serve_until_stopped(settings.data_dir, port, load_flow, _parameters(settings), on_ready, warn)
+        serve_until_stopped(settings.data_dir, port, load_flow, parameters_of(settings), on_ready, warn)

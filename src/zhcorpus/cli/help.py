@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from typer.core import TyperCommand
+from zhcorpus.cli.command import CheckedCommand
 
 HEADINGS = {
     "Which dump": ("wiki", "date", "mirror", "contact", "dump", "sample", "max_articles"),
     "The release": ("data_dir", "variant", "format", "rules", "no_train", "tokenizer", "keep_dumps"),
+    "Articles to leave out": ("min_chars", "exclude_category", "max_similar"),
     "Where and when it runs": ("workers", "dask", "wait_days", "port"),
     "Text to train on": ("extra_text", "text_column", "encoding", "weight", "keep_repeats", "train_share", "memory"),
     "The vocabulary": ("vocab_size", "model", "level", "engine", "single_digits", "min_frequency", "alphabet_size"),
@@ -16,7 +17,7 @@ HEADINGS = {
 _ARGUMENTS, _OTHERS = "Arguments", "Other options"
 
 
-class GroupedHelp(TyperCommand):
+class GroupedHelp(CheckedCommand):
     """Typer groups options only with rich, whose import would be most of the time that --help takes."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:

@@ -6,11 +6,18 @@ from typing import Annotated, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
+from zhcorpus.io.files import local_path
+
+
+def _local(path: Path) -> Path:
+    return local_path(Path(path))
+
+
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="A release, or text, JSON Lines or Parquet files.")
 ]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A tokenizer's folder, a release, or a name on the hub.")]
-Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write.")]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", callback=_local, help="The folder to write.")]
 
 
 def as_option(name: str, field: FieldInfo) -> object:

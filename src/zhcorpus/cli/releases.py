@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from zhcorpus.cli.command import CheckedCommand
 from zhcorpus.cli.terminal import say, say_table, warn
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.sizes import format_size
@@ -18,7 +19,7 @@ Wiki = Annotated[str | None, typer.Option(help="Only this wiki's releases.")]
 _RELEASE = "A release's name or folder."
 
 
-@app.command("list")
+@app.command("list", cls=CheckedCommand)
 def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> None:
     """Show every release, oldest first."""
     rows = [["Release", "Articles", "Text", "Variant", "Vocabulary", ""]]
@@ -46,7 +47,7 @@ def _cells(release: Release, is_latest: bool) -> list[str]:
     ]
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def verify(
     name: Annotated[str | None, typer.Argument(metavar="[RELEASE]", help=f"{_RELEASE} By default all.")] = None,
     data_dir: DataDir = _DATA_DIR.default,
@@ -71,7 +72,7 @@ def verify(
         raise ZhcorpusError(f"{damaged} of {len(chosen)} releases are damaged.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def promote(
     name: Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)],
     data_dir: DataDir = _DATA_DIR.default,
@@ -86,7 +87,7 @@ def promote(
     say(f"{releases.folder / 'latest'} now points at {release.path.name}.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def prune(
     keep: Annotated[int, typer.Option(min=0, help="How many of each wiki's newest releases to keep.")] = 3,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,

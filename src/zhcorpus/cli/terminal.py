@@ -44,17 +44,15 @@ def say_table(rows: list[list[str]]) -> None:
         say("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
 
 
-def explain(error: Exception) -> bool:
-    """Print one sentence, if this is a failure that the user can act on."""
+def explanation(error: Exception) -> str | None:
+    """One sentence, if this is a failure that the user can act on."""
     if isinstance(error, ZhcorpusError):
-        warn(f"Error: {error}")
-    elif isinstance(error, OSError) and error.errno:
+        return str(error)
+    if isinstance(error, OSError) and error.errno:
         place = f" ({error.filename})" if error.filename else ""
         advice = f": {_ADVICE[error.errno]}" if error.errno in _ADVICE else ""
-        warn(f"Error: {os.strerror(error.errno)}{place}{advice}.")
-    else:
-        return False
-    return True
+        return f"{os.strerror(error.errno)}{place}{advice}."
+    return None
 
 
 class Bars:

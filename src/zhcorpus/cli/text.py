@@ -6,16 +6,18 @@ from typing import Annotated, Literal
 import typer
 
 from zhcorpus.cli.options import as_option
-from zhcorpus.cli.terminal import say
+from zhcorpus.cli.terminal import say, warn
 from zhcorpus.settings import Settings, TextOptions
 from zhcorpus.settings.signatures import expand_settings
+
+_EXPORTED = "A .parquet file; a .txt or .jsonl file, perhaps with .gz, .bz2, .xz or .zst; or - for standard output."
 
 
 @expand_settings(TextOptions, as_option)
 def convert(
     settings: TextOptions,
     source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON Lines or Parquet file of any size.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file of the same format.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file of the same format, or - for standard output.")],
     variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
     rules: Annotated[list[Path] | None, typer.Option(help=Settings.model_fields["rules"].description)] = None,
 ) -> None:
@@ -34,12 +36,36 @@ def convert(
 
 def export(
     release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release's folder.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A .txt or .jsonl file, perhaps with .gz, .bz2 or .xz.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help=_EXPORTED)],
     split: Annotated[Literal["all", "train", "validation"], typer.Option(help="Which articles.")] = "all",
+    unit: Annotated[
+        Literal["article", "section", "paragraph", "sentence"], typer.Option(help="What one record holds.")
+    ] = "article",
+    max_chars: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Cut longer units, at sentence ends and table rows.")
+    ] = None,
+    since: Annotated[
+        Path | None, typer.Option(metavar="RELEASE", help="Write only what was added, changed or removed after it.")
+    ] = None,
+    to: Annotated[
+        Literal["text", "jsonl", "parquet"] | None, typer.Option(help="The format, if OUT's name tells none.")
+    ] = None,
+    separator: Annotated[
+        str | None, typer.Option(metavar="LINE", help="In plain text, the line after each article. By default blank.")
+    ] = None,
 ) -> None:
-    """Write a release's corpus as one text or JSON Lines file."""
+    """Write a release's corpus, its pieces or its changes as one file."""
     from zhcorpus.corpus.export import export as export_release
     from zhcorpus.corpus.schema import SPLITS
+    from zhcorpus.io.outputs import is_stream
 
-    count = export_release(release, out, SPLITS if split == "all" else [split])
-    say(f"Wrote {count:,} articles to {out}.")
+    splits = SPLITS if split == "all" else [split]
+    counts = export_release(
+        release, out, splits, unit=unit, max_chars=max_chars, since=since, to=to, separator=separator
+    )
+    what = "articles" if unit == "article" and not max_chars else "pieces"
+    amount = f"{counts.total():,}"
+    if since:
+        amount = f"{counts['added']:,} added, {counts['changed']:,} changed and {counts['removed']:,} removed"
+    tell = warn if is_stream(out) else say
+    tell(f"Wrote {amount} {what} to {out}.")

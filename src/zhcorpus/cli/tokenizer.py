@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from zhcorpus import tokenizer
+from zhcorpus.cli.command import CheckedCommand
 from zhcorpus.cli.options import Inputs, Name, Out, as_option
 from zhcorpus.cli.terminal import bars, say, say_table
 from zhcorpus.settings import EncodeSettings, TextOptions, TrainSettings, parse_roles
@@ -30,7 +31,7 @@ def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
     say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *notes, tokenizer_line(out))
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT")]) -> None:
     """Print one text's tokens, ids, mask and decoding."""
     shown = tokenizer.show(name, text)
@@ -42,7 +43,7 @@ def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT")]) -> No
     )
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 @expand_settings(TextOptions, as_option)
 def compare(
     settings: TextOptions,
@@ -65,7 +66,7 @@ def compare(
     say_table(rows)
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def add_special(
     name: Name,
     out: Out,
@@ -78,7 +79,7 @@ def add_special(
     say(*(f"{added} is {number}" for added, number in ids.items()), f"Wrote {out}.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 @expand_settings(TextOptions, as_option)
 def extend(
     settings: TextOptions,
@@ -95,7 +96,7 @@ def extend(
     say(f"Added {added:,} tokens{', all that the text gives' if added < new_tokens else ''}. Wrote {out}.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def from_tiktoken(
     encoding: Annotated[str, typer.Argument(metavar="ENCODING", help="A name such as cl100k_base, or a rank file.")],
     out: Out,
@@ -106,14 +107,14 @@ def from_tiktoken(
     say(f"Wrote {out}. Its ids matched tiktoken's on the sample text.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 def to_tiktoken(name: Name, out: Out) -> None:
     """Export a byte-level tokenizer for tiktoken."""
     tokenizer.to_tiktoken(name, out=out)
     say(f"Wrote {out}. tiktoken's ids matched on the sample text.")
 
 
-@app.command()
+@app.command(cls=CheckedCommand)
 @expand_settings(EncodeSettings, as_option)
 def encode(settings: EncodeSettings, name: Name, inputs: Inputs, out: Out) -> None:
     """Turn text into Parquet files of ids, for training."""

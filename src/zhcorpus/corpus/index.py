@@ -17,6 +17,7 @@ def index_dump(
 ) -> dict[str, Any]:
     """`shards` are the folders that extract has written, and `rules` are the user's files."""
     pages = (LibraryPage(*row) for shard in shards for row in rows(shard / TEMPLATES))
-    titles = (title for shard in shards for (title,) in rows(shard / TITLES))
-    skipped = write_library(out / LIBRARY, pages, namespaces, titles, wiki, read_user_rules(rules))
+    titles = (title for shard in shards for (title,) in rows(shard / TITLES, ["title"]))
+    redirects = ((title, target) for shard in shards for title, target in rows(shard / TITLES) if target)
+    skipped = write_library(out / LIBRARY, pages, namespaces, titles, redirects, wiki, read_user_rules(rules))
     return {"skipped_rules": skipped}

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+_SECTION = pa.struct({"heading": pa.string(), "level": pa.int32(), "start": pa.int32(), "end": pa.int32()})
 SCHEMA = pa.schema(
     {
         "id": pa.int64(),
@@ -13,11 +14,13 @@ SCHEMA = pa.schema(
         "revision_id": pa.int64(),
         "timestamp": pa.timestamp("ms", "UTC"),
         "categories": pa.list_(pa.string()),
+        "sections": pa.list_(_SECTION),
+        "aliases": pa.list_(pa.string()),
     }
 )
 _FIELD = pa.struct({"label": pa.string(), "value": pa.string()})
 INFOBOXES = pa.field("infoboxes", pa.list_(pa.struct({"name": pa.string(), "fields": pa.list_(_FIELD)})))  # in Markdown
-# Convert also writes these columns, which only select reads. The parts are the characters of each kind in Markdown.
+# Convert also writes these columns, which are not published. The parts are the characters of each kind in Markdown.
 PARTS = ("prose", "lists", "tables", "infoboxes")
 WORK_COLUMNS = [pa.field("hash", pa.binary(16)), pa.field("characters", pa.int32())]
 PART_COLUMNS = [pa.field(f"characters_of_{part}", pa.int32()) for part in PARTS]
@@ -28,7 +31,7 @@ _ONE_IN = 200
 def clean_schema(format: str) -> pa.Schema:
     """The columns that convert writes."""
     if format == "markdown":
-        return pa.schema([*SCHEMA, *WORK_COLUMNS, INFOBOXES, *PART_COLUMNS])
+        return pa.schema([*SCHEMA, INFOBOXES, *WORK_COLUMNS, *PART_COLUMNS])
     return pa.schema([*SCHEMA, *WORK_COLUMNS])
 
 

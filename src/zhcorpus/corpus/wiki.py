@@ -2,19 +2,22 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from zhcorpus.corpus.article import PAGE_FAILURES, ArticleMaker
 from zhcorpus.corpus.index import LIBRARY, index_dump
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import extract_range
+from zhcorpus.dump.read.extract import extract_range, raw_articles
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.script.variants import variant_name
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
-from zhcorpus.wikitext.write.formats import page_as
+from zhcorpus.wikitext.write.formats import check_format, page_as
 
 PathLike = str | os.PathLike[str]
 
@@ -29,6 +32,7 @@ class Wiki:
         if not files:
             raise ZhcorpusError("Name at least one dump file.")
         wiki = describe(files, CHINESE_WIKIPEDIA).wiki
+        self._files = [file.absolute() for file in files]
         self._folder = tempfile.TemporaryDirectory(prefix="zhcorpus-")
         try:
             library = _read_library(files, wiki, Path(self._folder.name))
@@ -39,9 +43,33 @@ class Wiki:
 
     def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
         """As `zhcorpus.clean`, but with this dump's templates and conversion rules."""
+        return page_as(format, wikitext, title, variant, self._open_templates())
+
+    def articles(self, *, variant: str = "zh-cn", format: str = "text") -> Iterator[dict[str, Any]]:
+        """Each article as a row of the corpus, in the order of the dump. Duplicates are not removed.
+
+        A page that cannot be cleaned is skipped with a warning.
+        """
+        check_format(format)
+        article_url = header_of(self._files[0]).article_url
+        return self._rows(ArticleMaker(self._open_templates(), variant_name(variant), format, article_url))
+
+    def _rows(self, maker: ArticleMaker) -> Iterator[dict[str, Any]]:
+        pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part))
+        for page in pages:
+            self._open_templates()
+            try:
+                article = maker.make(page)
+            except PAGE_FAILURES as error:
+                warnings.warn(f"Skipped page {page.id}, {page.title!r}: {error}", stacklevel=2)
+                continue
+            if article.row["text"] and not article.document.is_disambiguation:
+                yield article.row
+
+    def _open_templates(self) -> Templates:
         if self._templates is None:
             raise ZhcorpusError("This dump is closed. Use it inside its `with` block.")
-        return page_as(format, wikitext, title, variant, self._templates)
+        return self._templates
 
     def close(self) -> None:
         if self._templates:

@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
@@ -53,6 +54,14 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
             on_wait()
             fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def local_path(path: Path) -> Path:
+    """Refuse an address. As a path, `s3://bucket/x` would make a folder named `s3:`."""
+    if re.match("[a-zA-Z][a-zA-Z0-9+.-]+:/", str(path)):
+        address = str(path).replace(":/", "://", 1)
+        raise ZhcorpusError(f"{address} is an address, and zhcorpus needs a place on this machine.")
+    return path
 
 
 def require_space(folder: Path, needed: float) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,7 +11,7 @@ _ROW_GROUP_CHARACTERS = 4_000_000
 WORK_LEVEL, RELEASE_LEVEL = 1, 3  # of zstd
 
 
-def open_writer(path: Path, schema: pa.Schema, level: int = RELEASE_LEVEL) -> pq.ParquetWriter:
+def open_writer(path: Path | BinaryIO, schema: pa.Schema, level: int = RELEASE_LEVEL) -> pq.ParquetWriter:
     numbers = [field.name for field in schema if pa.types.is_primitive(field.type)]
     return pq.ParquetWriter(
         path, schema, compression="zstd", compression_level=level, use_dictionary=False, write_statistics=numbers

@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import io
 import json
 import lzma
 import zlib
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TextIO, TypeVar
+from typing import Any, BinaryIO, Literal, TextIO, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,14 +21,23 @@ from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings import TextOptions
 
 BLOCK = 1 << 20  # characters
-_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 Item = TypeVar("Item")
 Format = Literal["text", "jsonl", "parquet"]
 _FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
 
 
+def _open_zstd(file: Path | BinaryIO, mode: str) -> Any:
+    if mode == "rb":
+        return pa.input_stream(file, compression="zstd")
+    return pa.output_stream(file, compression="zstd")
+
+
+# Each opens a path or a binary file, with the mode "rb" or "wb".
+COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _open_zstd}
+
+
 def format_of(path: Path) -> Format:
-    name = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    name = path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
     return _FORMATS.get(name.suffix.lower(), "text")
 
 
@@ -47,13 +57,6 @@ def input_files(path: Path, split: str = "train") -> list[Path]:
     return sorted(corpus.glob(f"{split}-*.parquet"))
 
 
-def create_text(path: Path, name: Path) -> TextIO:
-    """Open `path` for writing, compressed as `name` says. A lone surrogate is written as JSON would escape it."""
-    opener = _COMPRESSED.get(name.suffix.lower(), open)
-    file: TextIO = opener(path, "wt", encoding="utf-8", errors="backslashreplace", newline="\n")
-    return file
-
-
 @contextmanager
 def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
     try:
@@ -69,7 +72,8 @@ def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
 @contextmanager
 def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    with _reading(path, encoding), _COMPRESSED.get(path.suffix.lower(), open)(path, "rt", encoding=codec) as file:
+    opener = COMPRESSED.get(path.suffix.lower(), open)
+    with _reading(path, encoding), io.TextIOWrapper(opener(path, "rb"), encoding=codec) as file:
         yield file
 
 
@@ -95,18 +99,26 @@ def _last_break(block: str) -> int:
 
 def json_lines(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield each record with a description of its place, such as "Line 3 of a.jsonl", for error messages."""
+    for place, line in placed_lines(path, encoding):
+        yield place, json_record(line, place)
+
+
+def placed_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
+    """The lines that are not blank, each after a description of its place."""
     with _open_text(path, encoding) as file:
         for number, line in enumerate(file, 1):
-            if not line.strip():
-                continue
-            place = f"Line {number} of {path}"
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise ZhcorpusError(f"{place} is not a JSON object, and JSON Lines has one on each line.")
-            yield place, record
+            if line.strip():
+                yield f"Line {number} of {path}", line
+
+
+def json_record(line: str, place: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise ZhcorpusError(f"{place} is not a JSON object, and JSON Lines has one on each line.")
+    return record
 
 
 def parquet_batches(path: Path, columns: Sequence[str], everything: bool = False) -> Iterator[pa.RecordBatch]:

@@ -18,8 +18,12 @@ REASONS = {
     "disambiguation": "Disambiguation pages",
     "empty": "No prose",
     "failed": "Could not be cleaned",
+    "too_short": "Shorter than --min-chars",
+    "excluded_category": "In an excluded category",
     "duplicate": "Exact duplicates",
+    "similar": "Near-identical, beyond --max-similar",
 }
+FILTER_REASONS = ("too_short", "excluded_category", "similar")  # These drop nothing unless the user asks for it.
 _NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text")
 _LISTED = 500  # how many names of templates, or of groups, the manifest lists
 _LISTED_FOR_A_REASON = 50
@@ -43,10 +47,12 @@ def _commonest(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda name: (-counts[name], name))[:_LISTED]
 
 
-def count_pages(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected: Sequence[StepOutput]) -> Counts:
-    """The manifest's `counts`, from the outputs of extract, convert and select."""
+def count_pages(
+    raw: Sequence[StepOutput], clean: Sequence[StepOutput], chosen: StepOutput, selected: Sequence[StepOutput]
+) -> Counts:
+    """The manifest's `counts`, from the outputs of extract, convert, choose and select."""
     pages = sum(output.summary["pages"] for output in raw)
-    dropped = _total([*raw, *clean, *selected], "dropped")
+    dropped = _total([*raw, *clean, chosen], "dropped")
     sizes = _total(selected, "sizes")
     lengths = _total(selected, "lengths")
     return Counts(
@@ -60,6 +66,7 @@ def count_pages(raw: Sequence[StepOutput], clean: Sequence[StepOutput], selected
         dropped={reason: dropped[reason] for reason in REASONS},
         lengths={int(length): lengths[length] for length in sorted(lengths, key=int)},
         parts=_total(selected, "parts"),
+        families=chosen.summary["families"],
     )
 
 
@@ -94,12 +101,16 @@ def count_gaps(library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
 
 
 def add_up(
-    raw: Sequence[StepOutput], library: StepOutput, clean: Sequence[StepOutput], selected: Sequence[StepOutput]
+    raw: Sequence[StepOutput],
+    library: StepOutput,
+    clean: Sequence[StepOutput],
+    chosen: StepOutput,
+    selected: Sequence[StepOutput],
 ) -> Totals:
     """Raises if many pages could not be cleaned."""
-    counts, gaps = count_pages(raw, clean, selected), count_gaps(library, clean)
+    counts, gaps = count_pages(raw, clean, chosen, selected), count_gaps(library, clean)
     failed = gaps.failed_pages
-    if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * counts.articles):
+    if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * counts.articles_read):
         raise ZhcorpusError(
             f"{len(failed):,} pages could not be cleaned, such as {failed[0].title!r}: {failed[0].error}"
         )

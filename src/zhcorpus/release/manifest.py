@@ -96,6 +96,13 @@ class TokenizerRecord(_Part):
     figures: TokenizerFigures
 
 
+class Family(_Part):
+    """Near-identical articles, of which --max-similar has kept the first few."""
+
+    articles: int
+    examples: list[str]  # titles
+
+
 class Counts(_Part):
     pages: int
     articles_read: int
@@ -107,6 +114,7 @@ class Counts(_Part):
     dropped: dict[str, int]  # pages, by reason; an older release lacks the reasons that were added since
     lengths: dict[int, int]  # articles, by the power of two at or below their length in characters
     parts: dict[str, int] = {}  # in Markdown, the characters of prose, lists, tables and infoboxes
+    families: list[Family] = []  # the largest
 
 
 class TemplateLoss(_Part):

@@ -14,6 +14,7 @@ from zhcorpus.settings import Settings, TrainSettings
 def recorded_settings(settings: Settings) -> dict[str, Any]:
     """The value of each setting that decides a release's content, whether it was chosen or is the default."""
     names = {"variant", "format", "rules", "sample", "max_articles", "no_train", "tokenizer"}
+    names |= {"min_chars", "exclude_category", "max_similar"}
     if settings.trains:
         names |= {"extra_text", *TrainSettings.model_fields}
     return settings.model_dump(mode="json", include=names)

@@ -59,10 +59,16 @@ def send_pending_events_and_logs(timeout: float) -> None:
 
 
 def packed_settings() -> dict[str, Any]:
-    """Prefect's current settings, for `adopt_settings` in a worker."""
-    from prefect.context import get_settings_context
+    """Prefect's current settings, for `adopt_settings` in a worker.
 
-    return get_settings_context().serialize()
+    With no API set up, Prefect starts a temporary server. Workers get its address, or each would start one more.
+    """
+    from prefect.context import FlowRunContext, get_settings_context
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    run = FlowRunContext.get()
+    with temporary_settings(set_defaults={PREFECT_API_URL: str(run.client.api_url)} if run else {}):
+        return get_settings_context().serialize()
 
 
 def adopt_settings(packed: dict[str, Any]) -> None:

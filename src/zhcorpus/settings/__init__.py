@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.files import local_path
 from zhcorpus.io.sizes import parse_size
 from zhcorpus.script.variants import WIKI_VARIANTS, variant_name
 
@@ -54,6 +55,16 @@ def _address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _pattern(text: str) -> str:
+    try:
+        matches_anything = re.search(text, "")
+    except re.error as error:
+        raise ValueError(f"{text!r} is not a regular expression ({error.msg}): a part of a name will do") from None
+    if matches_anything:
+        raise ValueError(f"{text!r} is found in every name")
+    return text
+
+
 def _as_list(value: object) -> object:
     """`prefect deployment run -p dump=a.bz2` sends a single value where a list is expected."""
     if isinstance(value, str | Path):
@@ -72,6 +83,8 @@ class Options(BaseModel):
             super().__init__(**values)
         except ValidationError as error:
             first = error.errors()[0]
+            if first["type"] == "extra_forbidden":
+                raise ZhcorpusError(f"{first['loc'][0]!r} is not an option.") from None
             option = f"--{str(first['loc'][0]).replace('_', '-')}: " if first["loc"] else ""
             raise ZhcorpusError(f"{option}{first['msg'].removeprefix('Value error, ').rstrip('.')}.") from None
 
@@ -207,6 +220,8 @@ class SiteSettings(Options):
     def _check_paths(cls, value: object) -> object:
         """Prefect and the manifest store paths as text, so a path whose name cannot be decoded is refused."""
         for path in value if isinstance(value, list) else [value]:
+            if isinstance(path, Path):
+                local_path(path)
             if isinstance(path, Path) and re.search("[\ud800-\udfff]", str(path.absolute())):
                 raise ValueError(f"{str(path.absolute())!r} is not named in this locale's encoding: rename it")
         return value
@@ -226,6 +241,13 @@ class CorpusOptions(SiteSettings):
     )
     rules: Annotated[list[Path], _Many] = Field(
         default=[], description="A file of your own words to replace on every page, in lines such as *軟體=>软件;"
+    )
+    min_chars: int | None = Field(default=None, ge=0, description="Leave out articles with fewer characters.")
+    exclude_category: Annotated[list[Annotated[str, AfterValidator(_pattern)]], _Many] = Field(
+        default=[], description="Leave out articles with a category in whose name this regular expression is found."
+    )
+    max_similar: int | None = Field(
+        default=None, ge=1, description="Keep at most N of each family of near-identical articles, such as bots write."
     )
     max_articles: int | None = Field(default=None, ge=1, description="Read only the first N articles, as a trial.")
     workers: int | None = Field(default=None, ge=1, description="Worker processes. By default one a core.")

@@ -9,16 +9,21 @@ from zhcorpus.wikitext.library.store import Library
 
 def convert_document(document: Document, variant: str, library: Library) -> None:
     rules = document.rules
-    site_tables = library.site_tables(variant)
     if rules.converts_text:
-        page = PageConverter(variant, [*site_tables, *_groups(document, variant, library)], rules.own)
+        page = PageConverter(variant, [*library.site_tables(variant), *_groups(document, variant, library)], rules.own)
         title: Text = [document.title]
         _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
         if rules.converts_title:
             document.title = ruled_title(rules.title, variant) or plain(title)
-    if document.categories:  # A category is shared by many pages, so no page's rules hold for it.
-        names = PageConverter(variant, site_tables).convert([[name] for name in document.categories])
-        document.categories = list(dict.fromkeys(names))
+    document.categories = convert_names(document.categories, variant, library)
+
+
+def convert_names(names: list[str], variant: str, library: Library) -> list[str]:
+    """For the names of other pages, such as categories, for which no rule of this page holds. Doubles are removed."""
+    if not names:
+        return []
+    converted = PageConverter(variant, library.site_tables(variant)).convert([[name] for name in names])
+    return list(dict.fromkeys(converted))
 
 
 def _groups(document: Document, variant: str, library: Library) -> list[Group]:

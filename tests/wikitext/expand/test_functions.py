@@ -32,4 +32,4 @@ def test_a_function_gives_what_mediawiki_gives(wikitext, expected):
 
 def test_ages_and_today_come_from_the_revision():
     article = clean_page("{{bda|1990|6|8}}，{{CURRENTYEAR}}年", date=datetime.date(2020, 6, 7))
-    assert write_text(article) == "1990年6月8日（29岁），2020年"
+    assert write_text(article).text == "1990年6月8日（29岁），2020年"

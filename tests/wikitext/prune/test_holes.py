@@ -56,5 +56,5 @@ def test_the_title_takes_the_place_of_an_unknown_template_that_opens_the_lead(wi
 
 def test_the_subject_outlives_its_clause_and_the_loss_is_counted():
     article = clean_page("{{PAGENAMEBASE}}面積{{wikidata|P2046}}，位於河谷。", title="奧維爾 (市鎮)")
-    assert write_text(article) == "奥维尔位于河谷。"
+    assert write_text(article).text == "奥维尔位于河谷。"
     assert losses_of(article) == {("unknown_template", "Wikidata"): (1, 3)}

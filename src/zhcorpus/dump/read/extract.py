@@ -5,9 +5,9 @@ import html
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
 
 import mwxml
@@ -24,14 +24,30 @@ _ARTICLE_SCHEMA = pa.schema(
 _TEMPLATE_SCHEMA = pa.schema(
     {"title": pa.string(), "namespace": pa.int32(), "redirect": pa.string(), "source": pa.string()}
 )
-_TITLE_SCHEMA = pa.schema({"title": pa.string()})
+_TITLE_SCHEMA = pa.schema({"title": pa.string(), "target": pa.string()})  # Only a redirect has a target.
 MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
 _BATCH_BYTES = 1 << 20
 _OPENING = b"<mediawiki><siteinfo></siteinfo>"  # The file's own header is not used: it could declare entities.
 _TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
 _TITLE = re.compile(rb"<title>([^<]*)")
+_TARGET = re.compile(rb"""<redirect\s+title=(?:"([^"<]*)"|'([^'<]*)')""")
 _UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
 _Wanted = tuple[Kind, int, bytes]  # a page's kind, its revision's time in seconds, and its XML
+
+
+class RawArticle(NamedTuple):
+    id: int
+    title: str
+    text: str
+    revision_id: int
+    timestamp: int  # This is in seconds.
+
+
+class _LibraryRow(NamedTuple):
+    title: str
+    namespace: int
+    redirect: str | None
+    source: str
 
 
 def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[str, Any]:
@@ -42,31 +58,46 @@ def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[st
         RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
         RowWriter(out / TITLES, _TITLE_SCHEMA) as titles,
     ):
-        page_filter = _PageFilter(titles, with_articles)
-        for batch in page_filter.wanted(part):
-            for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
-                text = revision.text or ""
-                if kind is not Kind.ARTICLE:
-                    title = page.title.partition(":")[2]
-                    templates.add((title, LIBRARY_KINDS[kind], page.redirect, text), len(text))
-                elif revision.deleted.text:
-                    page_filter.dropped["deleted_text"] += 1
-                else:
-                    articles.add((page.id, page.title, text, revision.id, seconds), len(text))
-    return {"pages": page_filter.pages, "dropped": page_filter.dropped, "newest": page_filter.newest[:10].decode()}
+        kinds = [*LIBRARY_KINDS, Kind.ARTICLE] if with_articles else list(LIBRARY_KINDS)
+        reader = _PageReader(kinds, lambda title, target: titles.add((title, target), len(title)))
+        for page in reader.read(part):
+            if isinstance(page, RawArticle):
+                articles.add(page, len(page.text))
+            else:
+                templates.add(page, len(page.source))
+    return {"pages": reader.pages, "dropped": reader.dropped, "newest": reader.newest[:10].decode()}
 
 
-class _PageFilter:
-    """Counts every page, but passes on only the pages and tags that we need. mwxml's cost grows with each tag."""
+def raw_articles(part: Range) -> Iterator[RawArticle]:
+    """The same articles that `extract_range` writes."""
+    with reading(part.path):
+        for page in _PageReader([Kind.ARTICLE], lambda *_: None).read(part):
+            if isinstance(page, RawArticle):
+                yield page
 
-    def __init__(self, titles: RowWriter, with_articles: bool) -> None:
-        self._titles = titles
-        self._kinds = (*LIBRARY_KINDS, *([Kind.ARTICLE] if with_articles else []))
+
+class _PageReader:
+    """Counts every page, but parses only the pages and tags that we need. mwxml's cost grows with each tag."""
+
+    def __init__(self, kinds: list[Kind], on_title: Callable[[str, str | None], None]) -> None:
+        self._kinds = kinds
+        self._on_title = on_title
         self.pages = 0
         self.dropped: Counter[str] = Counter()
         self.newest = b""
 
-    def wanted(self, part: Range) -> Iterator[list[_Wanted]]:
+    def read(self, part: Range) -> Iterator[RawArticle | _LibraryRow]:
+        for batch in self._wanted(part):
+            for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
+                text = revision.text or ""
+                if kind is not Kind.ARTICLE:
+                    yield _LibraryRow(page.title.partition(":")[2], LIBRARY_KINDS[kind], page.redirect, text)
+                elif revision.deleted.text:
+                    self.dropped["deleted_text"] += 1
+                else:
+                    yield RawArticle(page.id, page.title, text, revision.id, seconds)
+
+    def _wanted(self, part: Range) -> Iterator[list[_Wanted]]:
         batch: list[_Wanted] = []
         size = 0
         for page in split_pages(part.chunks()):
@@ -79,7 +110,7 @@ class _PageFilter:
                 self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
             title = _TITLE.search(page)
             if title:  # `#ifexist` may ask for any page, also for a redirect.
-                self._titles.add((html.unescape(title[1].decode(errors="replace")),), len(title[1]))
+                self._on_title(_unescaped(title[1]), _target_of(page) if kind is Kind.REDIRECT else None)
             if kind in self._kinds:
                 batch.append((kind, _seconds(timestamp[1]), _trimmed_page(page, timestamp.start())))
                 size += len(page)
@@ -87,6 +118,17 @@ class _PageFilter:
                 yield batch
                 batch, size = [], 0
         yield batch
+
+
+def _unescaped(xml: bytes) -> str:
+    return html.unescape(xml.decode(errors="replace"))
+
+
+def _target_of(redirect: bytes) -> str | None:
+    found = _TARGET.search(redirect)
+    if found is None:
+        return None
+    return _unescaped(found[1] or found[2] or b"")
 
 
 def _seconds(timestamp: bytes) -> int:

@@ -1,7 +1,7 @@
 """A manifest's figures as rows of label and value, for every place that shows them."""
 
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.counts import REASONS
+from zhcorpus.release.counts import FILTER_REASONS, REASONS
 from zhcorpus.release.manifest import Comparison, Counts, Gaps, Loss, TokenizerRecord
 from zhcorpus.wikitext.losses import Reason
 
@@ -33,7 +33,8 @@ def losses(gaps: Gaps) -> list[tuple[str, Loss]]:
 
 def funnel(counts: Counts) -> list[tuple[str, int]]:
     """From the pages read, through each reason for dropping one, to the articles written."""
-    drops = [(f"− {label}", counts.dropped.get(reason, 0)) for reason, label in REASONS.items()]
+    reasons = [reason for reason in REASONS if counts.dropped.get(reason) or reason not in FILTER_REASONS]
+    drops = [(f"− {REASONS[reason]}", counts.dropped.get(reason, 0)) for reason in reasons]
     return [("Pages read", counts.pages), *drops, ("Articles written", counts.articles)]
 
 

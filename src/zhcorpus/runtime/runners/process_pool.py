@@ -4,8 +4,10 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from typing import Any
+from importlib.machinery import ModuleSpec
+from typing import Any, Self
 
 from prefect.task_runners import ProcessPoolTaskRunner
 
@@ -19,6 +21,19 @@ class ProcessPool(ProcessPoolTaskRunner):
     def __init__(self, count: int | None, preload: str) -> None:
         settings = prefect_internals.packed_settings()
         super().__init__(count or _cores(), initializer=_start_worker, initargs=(settings, preload))
+
+    def __enter__(self) -> Self:
+        # A new worker would run the caller's script again, and one with no `__main__` guard would start a second run.
+        # Workers need nothing from that script, and multiprocessing passes over a main module that has this spec.
+        main = sys.modules["__main__"]
+        self._main_spec, main.__spec__ = getattr(main, "__spec__", None), ModuleSpec("__main__", None)
+        return super().__enter__()
+
+    def __exit__(self, *failure: Any) -> None:
+        try:
+            super().__exit__(*failure)
+        finally:
+            sys.modules["__main__"].__spec__ = self._main_spec
 
     def submit(self, *arguments: Any, **options: Any) -> Any:
         with prefect_internals.settings_not_sent():

@@ -14,10 +14,17 @@ _GRACE_SECONDS = 10
 
 @contextlib.contextmanager
 def child_process(
-    module: str, arguments: Sequence[object], environment: Mapping[str, str], log: Path, share: Sequence[int] = ()
+    module: str,
+    arguments: Sequence[object],
+    environment: Mapping[str, str],
+    log: Path | None,
+    share: Sequence[int] = (),
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a module that calls `follow_parent`. It has its own session, so Ctrl-C reaches it only through us."""
-    with log.open("wb") as output:
+    """Run a module that calls `follow_parent`. It has its own session, so Ctrl-C reaches it only through us.
+
+    With no `log`, its output goes where ours does.
+    """
+    with log.open("wb") if log else contextlib.nullcontext() as output:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", module, *map(str, arguments)],
             env=os.environ | dict(environment),

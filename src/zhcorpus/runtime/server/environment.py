@@ -25,6 +25,12 @@ def prepare() -> None:
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(filter(None, (bypass, "127.0.0.1,localhost")))
 
 
+def turn_telemetry_off_by_default() -> None:
+    """This is for a process that is the user's own, so what they have set stays."""
+    for name in "DO_NOT_TRACK", "PREFECT_SERVER_ANALYTICS_ENABLED":
+        os.environ.setdefault(name, NO_TELEMETRY[name])
+
+
 def configured_api() -> str | None:
     """The address of the API that the user has set up, if any.
 

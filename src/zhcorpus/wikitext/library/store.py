@@ -36,6 +36,7 @@ PRAGMA synchronous = OFF;
 CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
 CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
 CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
+CREATE TABLE redirects (title TEXT, target TEXT);
 CREATE TABLE site_tables (variant TEXT PRIMARY KEY, rules TEXT);
 """
 
@@ -62,10 +63,11 @@ def write_library(
     pages: Iterable[LibraryPage],
     namespaces: Mapping[str, int],
     titles: Iterable[str],
+    redirects: Iterable[tuple[str, str]],
     wiki: str,
     user_rules: Mapping[str, str],
 ) -> Counter[str]:
-    """`titles` are those of all the dump's pages. Only their hashes are kept.
+    """`titles` are those of all the dump's pages. Only their hashes are kept. A redirect is its title and its target.
 
     Return how many conversion rules were skipped, by the title of their page.
     """
@@ -77,6 +79,8 @@ def write_library(
         database.execute(
             "INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), hashes.tobytes())
         )
+        database.executemany("INSERT INTO redirects VALUES (?, ?)", redirects)
+        database.execute("CREATE INDEX redirects_by_target ON redirects (target)")
         for page in pages:
             if page.namespace == _MEDIAWIKI:
                 tables[page.title] = page.source
@@ -171,6 +175,10 @@ class Library:
         """The templates whose names start with `prefix`, in order and without redirects."""
         query = "SELECT name FROM templates WHERE name >= ? AND name < ? AND redirect IS NULL ORDER BY name"
         return [name for (name,) in self._rows(query, prefix, prefix + "\uffff")]
+
+    def redirects_to(self, title: str) -> list[str]:
+        """The titles in the articles' namespace that redirect to this one, in the order of the dump."""
+        return [name for (name,) in self._rows("SELECT title FROM redirects WHERE target = ? ORDER BY rowid", title)]
 
     @cached_property
     def _titles(self) -> NDArray[np.uint64]:

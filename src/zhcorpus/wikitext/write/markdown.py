@@ -1,6 +1,7 @@
 """Writing a whole document as GitHub-flavoured Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -21,6 +22,7 @@ from zhcorpus.wikitext.document import (
 )
 from zhcorpus.wikitext.write import inline
 from zhcorpus.wikitext.write.lists import Entry, entries_of
+from zhcorpus.wikitext.write.outline import Written, joined_sections
 
 Kind = Literal["prose", "lists", "tables", "infoboxes"]
 _HARD_BREAK = "  \n"
@@ -34,20 +36,28 @@ class Part(NamedTuple):
     markdown: str
 
 
-def write_markdown(document: Document) -> str:
-    return joined(parts_of(document))
+def write_markdown(document: Document, sizes: Counter[str] | None = None) -> Written:
+    """The characters of each kind of part are added to `sizes`."""
+    sections = _parts_by_section(document)
+    if sizes is not None:
+        for _, parts in sections:
+            for part in parts:
+                sizes[part.kind] += len(part.markdown)
+    return joined_sections([(section, _joined(parts)) for section, parts in sections])
 
 
-def joined(parts: list[Part]) -> str:
+def _joined(parts: list[Part]) -> str:
     return "\n\n".join(part.markdown for part in parts)
 
 
-def parts_of(document: Document) -> list[Part]:
-    """A page with nothing but a title has none."""
-    parts = [part for section in document.sections for part in _section(section) if part.markdown]
-    if parts and document.title.strip():
-        parts.insert(0, _heading(1, [document.title]))
-    return parts
+def _parts_by_section(document: Document) -> list[tuple[Section, list[Part]]]:
+    """The title opens the lead. A page with nothing but a title has no parts."""
+    sections = [(section, [part for part in _section(section) if part.markdown]) for section in document.sections]
+    if document.title.strip() and any(parts for _, parts in sections):
+        if sections[0][0].level:
+            sections.insert(0, (Section(0, []), []))
+        sections[0][1].insert(0, _heading(1, [document.title]))
+    return sections
 
 
 def infoboxes_of(document: Document) -> list[dict[str, object]]:
@@ -77,7 +87,7 @@ def _section(section: Section) -> Iterator[Part]:
     for quotation, run in groupby(blocks, key=lambda block: block.quotation if isinstance(block, Prose) else 0):
         parts = list(_blocks(list(run)))
         if quotation:
-            lines = joined([part for part in parts if part.markdown]).split("\n")
+            lines = _joined([part for part in parts if part.markdown]).split("\n")
             yield Part("prose", "\n".join(f"> {line}" if line else ">" for line in lines if any(lines)))
         else:
             yield from parts

@@ -1,22 +1,26 @@
 """Writing a document as plain prose."""
 
-from zhcorpus.wikitext.document import Document, Item, Paragraph, plain
+from zhcorpus.wikitext.document import Document, Item, Paragraph, Section, plain
+from zhcorpus.wikitext.write.outline import Written, joined_sections
 
 
-def write_text(document: Document) -> str:
+def write_text(document: Document) -> Written:
+    return joined_sections([(section, _section(section)) for section in document.sections])
+
+
+def _section(section: Section) -> str:
     """Headings and paragraphs stand a blank line apart. A list follows its paragraph directly, an item a line."""
     pieces: list[str] = []
-    for section in document.sections:
-        heading = plain(section.heading)
-        if heading:
-            pieces += "\n\n", heading
-        is_first = True
-        for block in section.blocks:
-            if not isinstance(block, (Paragraph, Item)):
-                continue
-            if is_first or isinstance(block, Paragraph):
-                pieces += "\n\n", plain(block.text)
-            else:
-                pieces += "\n", plain(block.text)
-            is_first = False
+    heading = plain(section.heading)
+    if heading:
+        pieces += "\n\n", heading
+    is_first = True
+    for block in section.blocks:
+        if not isinstance(block, (Paragraph, Item)):
+            continue
+        if is_first or isinstance(block, Paragraph):
+            pieces += "\n\n", plain(block.text)
+        else:
+            pieces += "\n", plain(block.text)
+        is_first = False
     return "".join(pieces[1:])

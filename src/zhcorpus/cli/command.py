@@ -1,0 +1,31 @@
+"""What every command checks of its options before it runs."""
+
+import copy
+from typing import Any
+
+from typer.core import TyperCommand
+
+from zhcorpus.errors import ZhcorpusError
+
+
+class CheckedCommand(TyperCommand):
+    """It refuses two values for an option that takes one. The parser would keep the last, and say nothing."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        options = [parameter for parameter in self.params if parameter.param_type_name == "option"]
+        given = self._all_values(ctx, args)
+        for option in options:
+            values = given.get(option.name, [])
+            if not option.multiple and len(set(values)) > 1:
+                raise ZhcorpusError(
+                    f"{option.opts[0]} takes one value, and was given {' and '.join(map(repr, values))}."
+                )
+        return super().parse_args(ctx, args)
+
+    def _all_values(self, ctx: Any, args: list[str]) -> Any:
+        """Parse with a copy of this command, in which every option may be repeated."""
+        lenient = copy.copy(self)
+        lenient.params = [copy.copy(parameter) for parameter in self.params]
+        for parameter in lenient.params:
+            parameter.multiple = parameter.param_type_name == "option"
+        return lenient.make_parser(ctx).parse_args(list(args))[0]

@@ -1,0 +1,100 @@
+"""What `export` writes of a release: its articles, or their pieces."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from zhcorpus.corpus.pieces import Cutter, Unit
+from zhcorpus.corpus.schema import INFOBOXES
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io import texts
+from zhcorpus.release.manifest import MANIFEST
+from zhcorpus.release.store import Release
+
+Record = dict[str, Any]
+_PIECE_SCHEMA = pa.schema(
+    {
+        "piece_id": pa.string(),
+        "id": pa.int64(),
+        "title": pa.string(),
+        "url": pa.string(),
+        "headings": pa.list_(pa.string()),
+        "text": pa.string(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Records:
+    release: Path
+    shards: Sequence[Path]
+    columns: pa.Schema
+    cutter: Cutter | None  # Without one, a record is a whole article.
+
+    @property
+    def schema(self) -> pa.Schema:
+        return _PIECE_SCHEMA if self.cutter else self.columns
+
+    @property
+    def id_column(self) -> str:
+        return "piece_id" if self.cutter else "id"
+
+    def require_sections(self) -> None:
+        if self.cutter and "sections" not in self.columns.names:
+            raise ZhcorpusError(
+                f"{self.release} has no column `sections`, which pieces need. An older zhcorpus made it: run again."
+            )
+
+    def articles(self, columns: Sequence[str] | None = None) -> Iterator[Record]:
+        """With all their columns, or with those of `columns` that the release has."""
+        names = [name for name in self.columns.names if columns is None or name in columns]
+        for shard in self.shards:
+            for batch in texts.parquet_batches(shard, names):
+                yield from batch.to_pylist()
+
+    def of(self, articles: Iterable[Record]) -> Iterator[Record]:
+        for article in articles:
+            if self.cutter:
+                yield from _pieces(article, self.cutter)
+            else:
+                yield article
+
+
+def open_records(release: Path, splits: Sequence[str], unit: Unit, max_chars: int | None) -> Records:
+    if not release.is_dir():
+        raise ZhcorpusError(f"{release} is not a release folder.")
+    if (release / MANIFEST).exists():
+        Release(release).check()
+    shards = [shard for split in splits for shard in texts.input_files(release, split)]
+    any_shard = (shards or texts.input_files(release, "*"))[0]
+    next(texts.parquet_batches(any_shard, ["text"]), None)  # This names the shard if it is damaged.
+    columns = pq.read_schema(any_shard)
+    is_cut = unit != "article" or max_chars is not None
+    cutter = Cutter(unit, max_chars, is_markdown=INFOBOXES.name in columns.names) if is_cut else None
+    return Records(release, shards, columns, cutter)
+
+
+def _pieces(article: Record, cutter: Cutter) -> Iterator[Record]:
+    """A piece's id comes from its article and its text, so it outlasts changes to the rest of the article."""
+    text = article["text"]
+    sections = article.get("sections") or [{"heading": "", "level": 0, "start": 0, "end": len(text)}]
+    seen: Counter[str] = Counter()
+    for piece in cutter.pieces(text, sections):
+        piece_id = f"{article['id']}-{hashlib.blake2b(piece.text.encode(), digest_size=8).hexdigest()}"
+        seen[piece_id] += 1
+        if seen[piece_id] > 1:
+            piece_id += f"-{seen[piece_id]}"
+        yield {
+            "piece_id": piece_id,
+            "id": article["id"],
+            "title": article["title"],
+            "url": article["url"],
+            "headings": piece.headings,
+            "text": piece.text,
+        }

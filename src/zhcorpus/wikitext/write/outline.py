@@ -1,0 +1,33 @@
+"""Joining the sections of an article, and noting where each one lies."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypedDict
+
+from zhcorpus.wikitext.document import Section, plain
+
+_BLANK_LINE = "\n\n"
+
+
+class Span(TypedDict):
+    """A section reaches from its heading to the blank line before the next heading, of whatever level."""
+
+    heading: str
+    level: int
+    start: int
+    end: int
+
+
+class Written(NamedTuple):
+    text: str
+    sections: list[Span]
+
+
+def joined_sections(sections: Iterable[tuple[Section, str]]) -> Written:
+    """Each section comes with its text. One that has none is left out."""
+    texts, spans, start = [], [], 0
+    for section, text in sections:
+        if text:
+            texts.append(text)
+            spans.append(Span(heading=plain(section.heading), level=section.level, start=start, end=start + len(text)))
+            start += len(text) + len(_BLANK_LINE)
+    return Written(_BLANK_LINE.join(texts), spans)
