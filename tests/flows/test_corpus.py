@@ -86,7 +86,7 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
     shard.write_bytes(bytes(shard.stat().st_size))
     next(wiki.glob("work/*/index/*/record.json")).write_text("{")
     corpus(dump=small_dump, vocab_size=1500)
-    assert {step for step, state in task_states(7) if state == "Cached"} == {"extract", "find", "tokenizer"}
+    assert {step for step, state in task_states(7) if state == "Cached"} == {"extract", "choose", "tokenizer"}
 
     second = corpus(dump=small_dump, vocab_size=1600)
     assert {step for step, state in task_states(8) if state != "Cached"} == {"check", "tokenizer", "publish"}
