@@ -34,6 +34,13 @@ def test_a_users_rules_hold_for_the_wikis_variants_only(tmp_path, capsys):
     assert code == 1 and "--rules needs one of the variants" in said
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".html"])
+def test_text_with_a_structure_is_converted_as_text(tmp_path, capsys, suffix):
+    (tmp_path / f"in{suffix}").write_text("<p>書,1</p>\n", encoding="utf-8")
+    call(capsys, "convert", tmp_path / f"in{suffix}", tmp_path / f"out{suffix}")
+    assert (tmp_path / f"out{suffix}").read_text("utf-8") == "<p>书,1</p>\n"
+
+
 def test_json_lines_keep_their_other_columns(tmp_path, capsys):
     (tmp_path / "in.jsonl").write_bytes('\ufeff{"id": "書", "a": {"b": "書\\ud800"}}\r\n\r\n{"a": null}'.encode())
     call(capsys, "convert", tmp_path / "in.jsonl", tmp_path / "out.jsonl", "--text-column", "a.b")

@@ -15,17 +15,19 @@ from zhcorpus.io.texts import COMPRESSED, Format, format_of
 STANDARD_OUTPUT = Path("-")
 # A name that ends in one of these promises something that we do not write. Any other unknown suffix is plain text.
 _NOT_WRITTEN = {
-    *(".csv", ".tsv", ".xls", ".xlsx", ".xml", ".html", ".yaml", ".yml", ".pdf", ".docx", ".pq"),
+    *(".xls", ".xlsx", ".pdf", ".docx", ".pq"),
     *(".arrow", ".feather", ".orc", ".avro", ".db", ".sqlite", ".pkl", ".npy", ".h5"),
     *(".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4", ".br", ".lzma", ".zstd", ".gzip"),
 }
+# These are text with a structure. We do not make one, but a conversion keeps the one that its input has.
+_STRUCTURED_TEXT = {".csv", ".tsv", ".xml", ".html", ".yaml", ".yml"}
 
 
-def format_for(out: Path, asked: Format | None, default: Format) -> Format:
+def format_for(out: Path, asked: Format | None, default: Format, keeps_structure: bool = False) -> Format:
     """`asked` is the value of --to. `default` is for a name that tells no format, such as `-`."""
     is_compressed = out.suffix.lower() in COMPRESSED
     suffix = (out.with_suffix("") if is_compressed else out).suffix.lower()
-    if suffix in _NOT_WRITTEN:
+    if suffix in _NOT_WRITTEN or (suffix in _STRUCTURED_TEXT and not keeps_structure):
         raise ZhcorpusError(
             f"zhcorpus does not write {suffix} files. Name {out} .parquet, or else .txt or .jsonl, "
             f"perhaps with one of {', '.join(COMPRESSED)} after it."

@@ -26,7 +26,7 @@ def convert_file(source: Path, out: Path, convert: Callable[[str], str], options
     kind = texts.format_of(source)
     if texts.input_files(source) != [source]:
         raise ZhcorpusError(f"{source} is a folder: name one file.")
-    if format_for(out, None, default=kind) != kind:
+    if format_for(out, None, default=kind, keeps_structure=True) != kind:
         raise ZhcorpusError(f"{source} is {_FORMAT_NAMES[kind]}, so {out} must be too.")
     with output_file(out) as file:
         if kind == "parquet":
