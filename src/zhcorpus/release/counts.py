@@ -110,7 +110,8 @@ def add_up(
     """Raises if many pages could not be cleaned."""
     counts, gaps = count_pages(raw, clean, chosen, selected), count_gaps(library, clean)
     failed = gaps.failed_pages
-    if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * counts.articles_read):
+    before_filters = counts.articles + sum(counts.dropped[reason] for reason in FILTER_REASONS)
+    if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * before_filters):
         raise ZhcorpusError(
             f"{len(failed):,} pages could not be cleaned, such as {failed[0].title!r}: {failed[0].error}"
         )
