@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES
 from zhcorpus.io.parquet import rows
 from zhcorpus.script.tables import read_user_rules
-from zhcorpus.wikitext.library.store import LibraryPage, write_library
+from zhcorpus.wikitext.library.store import write_library
 
 LIBRARY = "library.sqlite"
 

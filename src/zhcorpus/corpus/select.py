@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from zhcorpus.corpus.schema import PART_COLUMNS, PARTS, SPLITS, is_validation, published_schema
 from zhcorpus.io.parquet import open_writer, row_groups
@@ -19,7 +20,8 @@ def select_shard(clean: Path, chosen: Path, out: Path) -> dict[str, Any]:
     lengths: Counter[int] = Counter()  # articles, by the power of two at or below their length
     parts: Counter[str] = Counter()
     schema = published_schema(pq.read_schema(clean))
-    chosen_ids = pq.read_table(chosen)["id"].to_numpy()
+    # The ids of the whole dump are gone through once, and not for each row group.
+    chosen_ids = np.intersect1d(_ids_in(chosen), _ids_in(clean), assume_unique=True)
     with ExitStack() as stack:
         writers = [stack.enter_context(open_writer(out / f"{split}.parquet", schema)) for split in SPLITS]
         for group in row_groups(clean):
@@ -37,3 +39,7 @@ def select_shard(clean: Path, chosen: Path, out: Path) -> dict[str, Any]:
                 if column.name in group.column_names:
                     parts[part] += int(group[column.name].to_numpy()[kept].sum())
     return {"sizes": sizes, "lengths": lengths, "parts": parts}
+
+
+def _ids_in(path: Path) -> NDArray[np.int64]:
+    return np.asarray(pq.read_table(path, columns=["id"])["id"])

@@ -16,7 +16,7 @@ from rensa import RMinHash
 
 from zhcorpus.io.parquet import RowWriter, rows
 from zhcorpus.native.codepoints import to_codes
-from zhcorpus.script.data import installed_file
+from zhcorpus.script.data import jieba_dictionary
 from zhcorpus.script.folding import fold
 from zhcorpus.script.words import WordList, find_words, word_list
 
@@ -26,7 +26,6 @@ _SCHEMA = pa.schema({"id": pa.int64(), "words": pa.int32(), "sketch": pa.binary(
 _SEED = 1
 _MAX_CHARACTERS = 3000  # A longer article is no stub.
 _FEWEST_WORDS = 4  # With fewer, too little is left to tell what the article says.
-_LEAST_FREQUENCY = 3
 # These are the tags of names and of numbers in jieba's dictionary.
 _NOT_EVERYDAY = ("nr", "nrt", "nrfg", "ns", "nt", "nz", "m")
 # Any other character that stands alone is more often a piece of a name.
@@ -39,10 +38,10 @@ _IN_BRACKETS = re.compile("（[^（）]*）")  # These hold a subject's other na
 
 @cache
 def _everyday() -> tuple[WordList, list[str]]:
-    entries = map(str.split, installed_file("jieba", "jieba/dict.txt").splitlines())
+    entries = map(str.split, jieba_dictionary().splitlines())
     words = [word for word, _, tag in entries if len(word) > 1 and tag not in _NOT_EVERYDAY]
     words += _LONE_WORDS
-    return word_list(words, _LEAST_FREQUENCY), words
+    return word_list(words), words
 
 
 def wording(title: str, text: str) -> list[str]:

@@ -57,7 +57,7 @@ class Wiki:
     def _rows(self, maker: ArticleMaker) -> Iterator[dict[str, Any]]:
         pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part))
         for page in pages:
-            self._open_templates()
+            self._open_templates()  # This raises if the dump was closed after the last row.
             try:
                 article = maker.make(page)
             except PAGE_FAILURES as error:

@@ -31,7 +31,7 @@ def _read(name: str) -> str:
 
 def dictionary(name: str) -> dict[str, str]:
     entries = parse_dictionary(_read(f"dictionary/{name}.txt"))
-    return {key: readings[0] for key, readings in entries.items() if not CLAUSE_BREAK.search(key)}
+    return {key: reading for key, reading in entries.items() if not CLAUSE_BREAK.search(key)}
 
 
 class Stage:

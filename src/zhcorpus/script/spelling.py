@@ -24,7 +24,6 @@ from zhcorpus.script.words import Matches, find_words, word_list
 
 _Bytes = NDArray[np.uint8]
 _REACH = 40  # A character this far away may still show which script the author writes.
-_LEAST_FREQUENCY = 3  # This is what jieba's dictionary gives to its rarest words.
 _COMMON_WORD = 100  # A rarer word does not overrule the author, who may mean a name by the same characters.
 _NEWLINE = ord("\n")
 # A character's kind is one of the tables' `open`, `common` and `either`, or else it has only one form.
@@ -52,8 +51,8 @@ class Speller:
         self._kinds = np.full(CODE_POINTS, _ONE_FORM, np.uint8)
         for name, kind in ("open", _OPEN), ("common", _COMMON), ("either", _EITHER):
             self._kinds[to_codes("".join(own[name].split()))] = kind
-        words = _with_any_of(words, to_text(np.flatnonzero(self._kinds).astype(np.uint32)))
-        self._words = word_list(words, _LEAST_FREQUENCY)
+        words = _with_any_of(words, own["open"] + own["common"] + own["either"])
+        self._words = word_list(words)
         self._spellings = to_codes("".join(words))
         self._spelling_starts = np.cumsum([0, *map(len, words)])
         self._rules = {folded(character): _compile(rules) for character, rules in own["neighbours"].items()}

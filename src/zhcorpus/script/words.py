@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from zhcorpus.native.codepoints import Codes, to_codes
 from zhcorpus.native.kernels import inlined, kernel
-from zhcorpus.script.data import installed_file
+from zhcorpus.script.data import jieba_dictionary
 from zhcorpus.script.folding import fold
 from zhcorpus.script.word_table import ABSENT, START, WordTable, extended, value_at, value_of, word_table
 
@@ -26,6 +26,7 @@ _Cuts = NDArray[np.uint8]
 _NO_CUT, _BETWEEN_PARTS, _BETWEEN_WORDS = range(3)  # Each place in the text is one of these.
 _JIEBA_PREFIXES = 500_000  # Its 349,000 words have 498,000 prefixes.
 _JIEBA_TOTAL = 60e6  # This is the sum of its frequencies.
+_RAREST = 3  # This is the frequency of its rarest words.
 _UNKNOWN_CHARACTER = math.log(1 / _JIEBA_TOTAL)  # A character that it lacks counts as seen once.
 
 
@@ -45,10 +46,10 @@ class _Readings(NamedTuple):
 
 @cache
 def _frequencies() -> WordTable:
-    return word_table(fold(to_codes(installed_file("jieba", "jieba/dict.txt"))), _JIEBA_PREFIXES)
+    return word_table(fold(to_codes(jieba_dictionary())), _JIEBA_PREFIXES)
 
 
-def word_list(words: Sequence[str], least_frequency: int) -> WordList:
+def word_list(words: Sequence[str], least_frequency: int = _RAREST) -> WordList:
     """Of two words that fold to the same, the later one is found.
 
     Against the words around it, a listed word counts as if it had at least `least_frequency` in jieba's dictionary.

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import ParseError
 import mwxml
 import pyarrow as pa
 
+from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.pages import END, HISTORY, LIBRARY_KINDS, Kind, kind_of, malformed, split_pages
 from zhcorpus.dump.read.ranges import BadDump, Range, reading
 from zhcorpus.io.parquet import RowWriter
@@ -41,13 +42,6 @@ class RawArticle(NamedTuple):
     text: str
     revision_id: int
     timestamp: int  # This is in seconds.
-
-
-class _LibraryRow(NamedTuple):
-    title: str
-    namespace: int
-    redirect: str | None
-    source: str
 
 
 def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[str, Any]:
@@ -86,12 +80,12 @@ class _PageReader:
         self.dropped: Counter[str] = Counter()
         self.newest = b""
 
-    def read(self, part: Range) -> Iterator[RawArticle | _LibraryRow]:
+    def read(self, part: Range) -> Iterator[RawArticle | LibraryPage]:
         for batch in self._wanted(part):
             for (kind, seconds, _), (page, revision) in zip(batch, _parse(batch), strict=True):
                 text = revision.text or ""
                 if kind is not Kind.ARTICLE:
-                    yield _LibraryRow(page.title.partition(":")[2], LIBRARY_KINDS[kind], page.redirect, text)
+                    yield LibraryPage(page.title.partition(":")[2], LIBRARY_KINDS[kind], page.redirect, text)
                 elif revision.deleted.text:
                     self.dropped["deleted_text"] += 1
                 else:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import ParseError
 
 import mwxml
 
+from zhcorpus.dump.library_page import MEDIAWIKI, MODULE, TEMPLATE
 from zhcorpus.dump.read.ranges import BadDump
 from zhcorpus.dump.source import WIKI_NAME
 
@@ -34,7 +35,7 @@ class Kind(StrEnum):
 
 
 # These are the pages that the cleaner reads besides the articles, each with its namespace.
-LIBRARY_KINDS = {Kind.TEMPLATE: 10, Kind.GROUP_MODULE: 828, Kind.CONVERSION_TABLE: 8}
+LIBRARY_KINDS = {Kind.TEMPLATE: TEMPLATE, Kind.GROUP_MODULE: MODULE, Kind.CONVERSION_TABLE: MEDIAWIKI}
 
 
 @dataclass(frozen=True)
@@ -166,10 +167,10 @@ def kind_of(page: bytes) -> Kind:
     namespace = int(found[1])
     if namespace == 0:
         return Kind.REDIRECT if b"<redirect" in head else Kind.ARTICLE
-    if namespace == LIBRARY_KINDS[Kind.TEMPLATE]:
+    if namespace == TEMPLATE:
         return Kind.TEMPLATE
-    if namespace == LIBRARY_KINDS[Kind.GROUP_MODULE] and b":CGroup/" in head:
+    if namespace == MODULE and b":CGroup/" in head:
         return Kind.GROUP_MODULE
-    if namespace == LIBRARY_KINDS[Kind.CONVERSION_TABLE] and b":Conversiontable/" in head:
+    if namespace == MEDIAWIKI and b":Conversiontable/" in head:
         return Kind.CONVERSION_TABLE
     return Kind.OTHER

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from zhcorpus.dump.library_page import MEDIAWIKI, MODULE, LibraryPage
 from zhcorpus.script.markup import replacements
 from zhcorpus.script.page import Group
 from zhcorpus.script.tables import read_table
@@ -24,7 +25,6 @@ from zhcorpus.wikitext.library.site_tables import site_rules
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
 from zhcorpus.wikitext.names import normal_title, spaced
 
-_MEDIAWIKI, _MODULE = 8, 828  # These are namespaces.
 _MAX_REDIRECTS = 5
 _MAX_INCLUDED_GROUPS = 100
 _REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
@@ -39,13 +39,6 @@ CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PR
 CREATE TABLE redirects (title TEXT, target TEXT);
 CREATE TABLE site_tables (variant TEXT PRIMARY KEY, rules TEXT);
 """
-
-
-class LibraryPage(NamedTuple):
-    title: str  # This is without the namespace.
-    namespace: int
-    redirect: str | None
-    source: str
 
 
 def transcluded(source: str) -> str:
@@ -82,12 +75,12 @@ def write_library(
         database.executemany("INSERT INTO redirects VALUES (?, ?)", redirects)
         database.execute("CREATE INDEX redirects_by_target ON redirects (target)")
         for page in pages:
-            if page.namespace == _MEDIAWIKI:
+            if page.namespace == MEDIAWIKI:
                 tables[page.title] = page.source
                 skipped[page.title] += sum("=>" in entry for entry in read_table(page.source)[1])
             elif group := group_name(page.title):
                 skipped[page.title] += _add_group(database, group, page)
-            elif page.namespace != _MODULE:
+            elif page.namespace != MODULE:
                 _add_template(database, page)
         for variant in WIKI_VARIANTS:
             rules = site_rules(tables, variant) | dict(user_rules)
@@ -105,7 +98,7 @@ def _redirect_of(page: LibraryPage) -> str | None:
 
 def _add_group(database: sqlite3.Connection, name: str, page: LibraryPage) -> int:
     """Return how many of its rules were skipped."""
-    is_module = page.namespace == _MODULE
+    is_module = page.namespace == MODULE
     rules, includes, skipped = parse_group(page.source, is_module, _redirect_of(page))
     row = (name, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
     database.execute("REPLACE INTO groups VALUES (?, ?, ?, ?)", row)
