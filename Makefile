@@ -22,7 +22,7 @@ lint: .venv/.test
 	ln -s "$(CURDIR)"/src/zhcorpus/* "$(CURDIR)"/flows "$(CURDIR)"/tasks build/typed/zhcorpus
 	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
 
-# These need the Hugging Face hub, Chromium on the PATH, and Debian's mediawiki package.
+# These need the Hugging Face hub, Debian's mediawiki package, and on the PATH the programs that .ci/run installs.
 test-all:
 	$(MAKE) -j2 .venv/.all build/wheel-env
 	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \
@@ -51,11 +51,11 @@ $(BIN)/python:
 	touch $@ .venv/.run
 
 .venv/.all: .venv/.test
-	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models]' playwright
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models,push]' playwright
 	-$(BIN)/python $(COMPILE)
 	touch $@
 
 pins:
 	rm -rf build/pins && $(PYTHON) -m venv build/pins
-	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,dask,models,bench]' playwright
+	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,dask,models,push,bench]' playwright
 	build/pins/bin/python -m pip freeze --exclude zhcorpus | sed 's/+.*//' > constraints.txt

@@ -19,6 +19,7 @@ deployments:
     entrypoint: zhcorpus.flows.corpus.corpus
     parameters:
       data_dir: "{{ here.stdout }}/data"
+    enforce_parameter_schema: false  # the flow checks its parameters, and says what is wrong in one sentence
     schedules:
       - cron: "0 3 3 * *"
         timezone: UTC

@@ -8,6 +8,7 @@ x-zhcorpus: &zhcorpus
   restart: unless-stopped
   environment:
     PREFECT_API_URL: http://server:4200/api
+    ZHCORPUS_DATA_DIR: /app/data
   volumes:
     - data:/app/data
 
@@ -36,6 +37,7 @@ services:
       PREFECT_SERVER_DATABASE_CONNECTION_URL: postgresql+asyncpg://prefect:${POSTGRES_PASSWORD:-prefect}@postgres/prefect
       PREFECT_SERVER_UI_API_URL: /api
       ZHCORPUS_SERVER_NAME: server
+      ZHCORPUS_DATA_DIR: /app/data
     ports:
       - 127.0.0.1:4200:4200
     depends_on:
@@ -47,20 +49,19 @@ services:
 
   worker:
     <<: *zhcorpus
-    command: [prefect, worker, start, --pool=zhcorpus, --type=process, --install-policy=never, --with-healthcheck]
+    # The first command makes a run that a reboot has cut off due again, and deploys the flow. Run only one worker.
+    command:
+      - sh
+      - -c
+      - >-
+        python -m zhcorpus.runtime.server.container &&
+        exec prefect worker start --pool=zhcorpus --type=process --install-policy=never --with-healthcheck
     depends_on:
       server: {condition: service_healthy}
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8080/health')"]
       interval: 5s
       start_period: 60s
-
-  deploy:  # once the worker has made its pool
-    <<: *zhcorpus
-    restart: "no"
-    command: [prefect, --no-prompt, deploy, --all]
-    depends_on:
-      worker: {condition: service_healthy}
 
   dask-scheduler:
     <<: *zhcorpus

@@ -4,8 +4,8 @@ from typing import Any
 
 from prefect import flow
 
-from zhcorpus.dump.fetch.site import NoSuchDump
-from zhcorpus.flows.parameters import as_flow_parameter, run_name
+from zhcorpus.errors import TryLater
+from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
 from zhcorpus.release.counts import add_up
 from zhcorpus.release.plan import Plan, releases_of
 from zhcorpus.release.series import series_of
@@ -15,7 +15,7 @@ from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.tasks import fetch, schedule
-from zhcorpus.tasks.release import announce, make_tokenizer, publish
+from zhcorpus.tasks.release import check_destination, finish, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note
 from zhcorpus.tasks.shards import Shards
 from zhcorpus.wikitext.library.wikis import what_does_not_apply
@@ -23,30 +23,38 @@ from zhcorpus.wikitext.library.wikis import what_does_not_apply
 _MODULE = "zhcorpus.flows.corpus"  # `__name__` is something else when a deployment loads this file by its path.
 
 
-@flow(name="corpus", flow_run_name=run_name, persist_result=False)
+@flow(name="corpus", flow_run_name=run_name, persist_result=False, validate_parameters=False)
+@failing_in_one_sentence
 @expand_settings(Settings, as_flow_parameter)
 def corpus(settings: Settings) -> Any:
     """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
     settings = schedule.for_this_run(settings)
-    carried_checksum, training_inputs = checksums_of_user_files(settings)
-    release = schedule.already_made(settings, series_of(settings, carried_checksum), training_inputs)
-    if release:
-        with releases_of(settings, settings.wiki).locked(note):
-            release.check()
-            return announce(release, settings)
     try:
-        source = fetch.find_dump(settings)
-    except NoSuchDump as error:
+        return _find_or_make(settings)
+    except TryLater as error:
         return schedule.try_tomorrow(settings, error)
-    plan = Plan(settings, source, carried_checksum, training_inputs)
-    notice = what_does_not_apply(source.wiki)
+
+
+def _find_or_make(settings: Settings) -> Any:
+    carried_checksum, training_inputs = checksums_of_user_files(settings)
+    if settings.push:
+        check_destination(settings.push)
+    if schedule.waits_for_a_month(settings):
+        releases = releases_of(settings, settings.wiki)
+        with releases.locked(note):
+            made = releases.made_from(settings.date, series_of(settings, carried_checksum), training_inputs)
+            if made:
+                made[-1].check()
+                return finish(made[-1], settings)
+    plan = Plan(settings, fetch.find_dump(settings), carried_checksum, training_inputs)
+    notice = what_does_not_apply(plan.source.wiki)
     if notice:
         note(notice)
-    with plan.releases.locked(note):
+    with plan.releases.locked(note), plan.watching_work():
         release = plan.finished()
         if release is None or plan.has_work_files():
             release = _steps(plan, release)
-        return announce(release, settings, plan.work)
+        return finish(release, settings, plan.work)
 
 
 def _steps(plan: Plan, finished: Release | None) -> Release:

@@ -2,7 +2,7 @@
 
 from prefect import flow
 
-from zhcorpus.flows.parameters import as_flow_parameter, run_name
+from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
 from zhcorpus.release.plan import releases_of
 from zhcorpus.settings import SiteSettings
 from zhcorpus.settings.signatures import expand_settings
@@ -10,7 +10,8 @@ from zhcorpus.tasks import fetch
 from zhcorpus.tasks.reporting import RunProgress, note
 
 
-@flow(name="download", flow_run_name=run_name, persist_result=False)
+@flow(name="download", flow_run_name=run_name, persist_result=False, validate_parameters=False)
+@failing_in_one_sentence
 @expand_settings(SiteSettings, as_flow_parameter)
 def download(settings: SiteSettings) -> list[str]:
     """Download and verify a Wikipedia dump. Returns the paths of its files."""

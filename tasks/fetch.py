@@ -10,15 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import State, Task
+from prefect import Task
 from prefect.states import Completed
 
 from zhcorpus.dump import local
 from zhcorpus.dump.fetch.download import Download, WrongChecksum, check_space, write_checksums
-from zhcorpus.dump.fetch.http import CONNECTIONS, Http, Transient
+from zhcorpus.dump.fetch.http import CONNECTIONS, Http
 from zhcorpus.dump.fetch.site import Site
 from zhcorpus.dump.source import Source
 from zhcorpus.dump.trial import TRIAL, write_trial
+from zhcorpus.errors import Transient
 from zhcorpus.io.progress import Progress
 from zhcorpus.release import cache
 from zhcorpus.release.plan import Plan, download_folder
@@ -27,14 +28,9 @@ from zhcorpus.tasks.reporting import note
 from zhcorpus.tasks.steps import cached, step
 
 BACK_OFF = [1, 2, 4, 8, 15, 30, 60]  # seconds before each retry. A try that brings bytes starts the list anew.
-_WORK_PER_BYTE = 3.0  # the disk space that work/ and a release need, for each byte of the dump
-
-
-def _is_transient(_task: Any, _run: Any, state: State[Any]) -> bool:
-    return isinstance(state.data, Transient)
-
-
-_retried = partial(step, retries=len(BACK_OFF), retry_delay_seconds=BACK_OFF, retry_condition_fn=_is_transient)
+# The disk space to ask for, for each byte of the dump. work/ and a release of plain text were measured to need 3.2.
+_WORK_PER_BYTE = 4.0
+_retried = partial(step, retries=len(BACK_OFF), retry_delay_seconds=BACK_OFF)
 
 
 @contextmanager
@@ -55,14 +51,12 @@ def find_on_site(settings: SiteSettings, date: str) -> Source:
 
 @step(task_run_name="check the local dump")
 def check_local(settings: Settings) -> Source:
-    return local.describe(
-        [local.SAMPLE] if settings.sample else [path.absolute() for path in settings.dump], settings.wiki
-    )
+    paths = [local.SAMPLE] if settings.sample else [path.absolute() for path in settings.dump]
+    return local.describe(paths, settings.wiki, None if settings.date == "latest" else settings.date)
 
 
 def find_dump(settings: Settings) -> Source:
-    is_local = settings.dump or settings.sample
-    source: Source = check_local(settings) if is_local else find_on_site(settings, settings.date)
+    source: Source = check_local(settings) if settings.is_local else find_on_site(settings, settings.date)
     return source
 
 

@@ -1,11 +1,14 @@
-"""The tasks that end a run: the tokenizer, the release, and what the UI shows of it."""
+"""The tasks that end a run: the tokenizer, the release, its push, and what the UI shows of it."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect.artifacts import create_markdown_artifact
+from prefect import State, get_run_logger
+from prefect.artifacts import create_link_artifact, create_markdown_artifact
+from prefect.states import Completed
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import Progress
@@ -13,10 +16,14 @@ from zhcorpus.release import publish as publishing
 from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.counts import Totals
 from zhcorpus.release.plan import Plan
+from zhcorpus.release.push import copy
 from zhcorpus.release.report import markdown
+from zhcorpus.release.report.summary import Summary, summary_of
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
+from zhcorpus.runtime.server.reports import address_of_report
 from zhcorpus.settings import Settings
+from zhcorpus.tasks.reporting import RunProgress
 from zhcorpus.tasks.steps import cached, run, step
 
 
@@ -39,17 +46,41 @@ def publish(
     return publishing.publish(plan, raw, totals, selected, tokenizer)
 
 
-def announce(release: Release, settings: Settings, work: Path | None = None) -> str:
-    """Move `latest` if it may move, show the release in the UI, and fail if the release was kept aside."""
+@step(task_run_name="check {address}")
+def check_destination(address: str) -> None:
+    copy.open_remote(address).check()
+
+
+@step(task_run_name="push to {address}")
+def push(release: Release, address: str, progress: Progress) -> str:
+    return copy.push(release, address, progress)
+
+
+def finish(release: Release, settings: Settings, work: Path | None = None) -> State[str]:
+    """Move the links that may move, push the release, and tell of it. Fail if it was kept aside."""
     releases = Releases(release.path.parent)
     publishing.finish_publishing(release, settings, work)
-    for name, text in markdown.artifacts(release).items():
-        key = f"{releases.folder.name}-{name}".lower().replace("_", "-")
-        create_markdown_artifact(text, key=key, description=f"{name.capitalize()} of {release.path.name}")
-    comparison = release.manifest.comparison
-    if comparison and comparison.shrank and releases.latest() != release:
+    is_accepted = releases.is_accepted(release)
+    pushed_to = None
+    try:
+        if settings.push and is_accepted:
+            pushed_to = push(release, settings.push, RunProgress())
+    finally:  # The release is there even if its push has failed.
+        summary = summary_of(release, pushed_to)
+        _show(release, summary)
+    if not is_accepted:
         raise ZhcorpusError(
-            f"Since {comparison.previous}, {comparison.shrank}, so {release.path} is kept aside. "
-            f"If that is right, accept it: {releases.promote_command(release)}"
+            f"The corpus shrank: {release.shrank}, so {release.path} is kept aside. "
+            f"If that is right, accept it: {releases.promote_command(release)}\n\n{summary.as_text()}"
         )
-    return str(release.path)
+    return Completed(message=summary.as_text(), data=str(release.path))
+
+
+def _show(release: Release, summary: Summary) -> None:
+    get_run_logger().log(logging.WARNING if summary.warnings else logging.INFO, "%s", summary.as_text())
+    wiki = release.path.parent.name.lower().replace("_", "-")
+    report = address_of_report(release.path)
+    for name, text in markdown.artifacts(release, summary, report).items():
+        create_markdown_artifact(text, key=f"{wiki}-{name}", description=f"{name.capitalize()} of {release.path.name}")
+    if report:
+        create_link_artifact(report, "Open the report", f"{wiki}-report", f"[Open the report]({report})")

@@ -1,9 +1,11 @@
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.buckets import bucket, s3_server  # noqa: F401
 from support.dumps import dump_xml, invented_pages, invented_text, write_dump
 from support.flows import api, corpus, task_states  # noqa: F401
 from support.site import DumpSite
@@ -11,10 +13,11 @@ from support.site import DumpSite
 from zhcorpus import tokenizer
 from zhcorpus.runtime.server import environment
 
-# Before anything imports Prefect: no test may reach the user's own server, or send telemetry.
-for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+# Before anything imports Prefect: no test may reach the user's own server or bucket, or send telemetry.
+for name in [name for name in os.environ if name.startswith(("PREFECT_", "AWS_"))]:
     del os.environ[name]
 os.environ.update(PREFECT_HOME=tempfile.mkdtemp(prefix="prefect-"), HF_HUB_DISABLE_TELEMETRY="1")
+os.environ.update(AWS_EC2_METADATA_DISABLED="true", AWS_CONFIG_FILE=os.devnull, AWS_SHARED_CREDENTIALS_FILE=os.devnull)
 environment.prepare()
 
 settings.register_profile(
@@ -36,6 +39,17 @@ def shared():
 def site():
     with DumpSite() as running:
         yield running
+
+
+@pytest.fixture
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not shutil.which("chromium"):
+        pytest.skip("no chromium")
+    with playwright.sync_playwright() as driver:
+        # No name leads anywhere but to this machine.
+        rules = "--host-resolver-rules=MAP corpus.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"), args=[rules, "--no-proxy-server"])
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,11 @@
+import subprocess
+
 import pytest
-from support.commands import call
+from support.commands import ZHCORPUS, call
 from support.dumps import invented_pages
 from support.releases import make_release
+
+from zhcorpus.release.store import Releases
 
 
 @pytest.fixture
@@ -46,3 +50,20 @@ def test_prune_deletes_only_what_its_dry_run_named(months, releases):
     assert releases("prune", "--keep", 1, "--dry-run") == (0, f"Would delete {months[0]}\n")
     assert releases("prune", "--keep", 1) == (0, f"Deleted {months[0]}\n")
     assert [path.exists() for path in months] == [False, True, True]
+
+
+def test_prune_spares_the_release_of_a_run_that_it_has_waited_for(months, tmp_path):
+    wiki = Releases(months[0].parent)
+    with wiki.locked(print):
+        command = [*ZHCORPUS, "releases", "prune", "--keep", "0", "--data-dir", tmp_path / "data"]
+        pruning = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        assert pruning.stderr.readline().startswith("Waiting")
+        september = make_release(tmp_path, "2026-09-01", no_train=True)
+    assert pruning.wait(60) == 0
+    assert [release.path for release in wiki.all()] == [september.path, months[1]]
+
+
+@pytest.mark.parametrize("address", ["s3://key:hunter2@bucket/a", "hf://me/hunter2", "/hunter2", "s3://a/../hunter2"])
+def test_a_wrong_address_to_push_to_is_refused_and_not_repeated(months, releases, address):
+    status, said = releases("push", months[1].name, address)
+    assert status == 1 and "The address to push to must" in said and "hunter2" not in said

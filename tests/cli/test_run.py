@@ -7,9 +7,9 @@ from support.commands import call, environment, free_port, processes_of, run, wa
 def test_the_sample_needs_no_setup_and_its_last_lines_load_it(tmp_path):
     """In a C locale, and behind proxies that loopback traffic must not use."""
     nowhere = f"127.0.0.1:{free_port()}"
-    proxies = {"HTTP_PROXY": f"http://{nowhere}", "ALL_PROXY": f"socks5://{nowhere}", "no_proxy": "", "NO_PROXY": ""}
-    env = environment(LC_ALL="C", HF_HOME=str(tmp_path), **proxies)
-    printed = run("run", "--sample", "--data-dir", "我的 data", cwd=tmp_path, env=env).stdout
+    proxies = {"HTTP_PROXY": f"http://{nowhere}", "ALL_PROXY": f"socks://{nowhere}", "no_proxy": "a.example,[::1]"}
+    env = environment(LC_ALL="C", HF_HOME=str(tmp_path))
+    printed = run("run", "--sample", "--data-dir", "我的 data", cwd=tmp_path, env=env | proxies).stdout
     assert "Articles   10" in printed and "/latest" not in printed
     wait_for(lambda: not processes_of(env), 5)
     script = ["import datasets, transformers", *map(str.strip, printed.splitlines()[-2:])]
@@ -18,6 +18,13 @@ def test_the_sample_needs_no_setup_and_its_last_lines_load_it(tmp_path):
     assert text.startswith(
         "雾溪镇（英语：Mistbrook）是岚州东部的一座小镇，面积82平方公里（32平方英里），因雾溪穿镇而过得名。"
     )
+
+
+@pytest.mark.slow
+def test_prefects_database_stays_in_a_data_directory_whose_name_could_be_part_of_an_address(tmp_path):
+    run("run", "--sample", "--no-train", "--data-dir", tmp_path / "a?b%20#c")
+    assert [path.name for path in tmp_path.iterdir()] == ["a?b%20#c"]
+    assert (tmp_path / "a?b%20#c/.prefect/prefect.db").is_file()
 
 
 @pytest.mark.slow

@@ -19,3 +19,8 @@ def test_a_data_directory_is_served_only_once(site, tmp_path, capsys):
         address_file(tmp_path).write_text(f"{site.url}/api")
         status, said = call(capsys, "serve", "--data-dir", tmp_path, "--mirror", site.url)
     assert status == 1 and f"is being served already, at {site.url}." in said
+
+
+def test_a_host_name_needs_a_password(site, tmp_path, capsys):
+    status, said = call(capsys, "serve", "--data-dir", tmp_path, "--mirror", site.url, "--host-name", "corpus.example")
+    assert status == 1 and "needs a password" in said

@@ -48,8 +48,8 @@ def test_a_dump_in_two_parts_becomes_a_release_that_loads(corpus, tmp_path):
     release = corpus(dump=parts, vocab_size=2000, special_token="<#>", workers=2)
     counts, gaps = manifest(release)["counts"], manifest(release)["gaps"]
     assert release.name.startswith("2026-05-28-") and (release.parent / "latest").resolve() == release
-    filters_are_off = {"too_short": 0, "excluded_category": 0, "similar": 0}
-    assert counts["dropped"] == dict.fromkeys(counts["dropped"], 1) | {"other_namespace": 2} | filters_are_off
+    none_of_these = {"missing_text": 0, "too_short": 0, "excluded_category": 0, "similar": 0}
+    assert counts["dropped"] == dict.fromkeys(counts["dropped"], 1) | {"other_namespace": 2} | none_of_these
     assert counts["pages"] == 410 == counts["articles"] + sum(counts["dropped"].values())
     assert gaps["dropped_templates"] == {"Wikidata": {"uses": 1, "characters": 3}}
     assert (gaps["missing_groups"], gaps["failed_pages"][0]["title"]) == ({"無": 1}, "巨")
@@ -191,6 +191,19 @@ def test_filters_are_counted_by_reason_and_the_report_shows_the_families(corpus,
     assert "、".join(counts["families"][0]["examples"]) in (release / "report.html").read_text("utf-8")
 
 
+def test_text_that_the_dump_lacks_is_named_and_a_lost_template_leaves_no_hole(corpus, tmp_path):
+    emptied = [page(2, "搬", ""), page(3, "Template:鎮名", "", 10)]
+    pages = [
+        page(1, "甲", "甲是鎮。它屬於{{鎮名}}管轄。"),
+        *(xml.replace(b"<text", b'<text bytes="7"') for xml in emptied),
+    ]
+    release = corpus(dump=write_dump(tmp_path / "a.bz2", dump_xml(pages)), no_train=True)
+    gaps = manifest(release)["gaps"]
+    assert [row["text"] for row in articles(release)] == ["甲是镇。"]
+    assert [lost["title"] for lost in gaps["pages_without_text"]] == ["搬", "Template:鎮名"]
+    assert (manifest(release)["counts"]["dropped"]["missing_text"], list(gaps["dropped_templates"])) == (1, ["鎮名"])
+
+
 def test_a_dump_with_no_prose_is_still_counted(corpus, tmp_path):
     release = corpus(dump=write_dump(tmp_path / "a.bz2", dump_xml(ODD_PAGES[2:6], "wuuwiki")))
     assert (release.parent.name, manifest(release)["counts"]["pages"], articles(release)) == ("wuuwiki", 4, [])
@@ -201,6 +214,7 @@ def test_a_dump_with_no_prose_is_still_counted(corpus, tmp_path):
     [
         ([invented_pages(5), invented_pages(5, 5)], "Page 5 is in the dump twice"),
         ([[page(n, "巨", "ab" * 2_500_001) for n in range(6)]], "6 pages could not be cleaned"),
+        ([[page(n, "壞", "\x01") for n in range(6)]], "6 pages could not be cleaned or read, such as '壞'"),
     ],
 )
 def test_bad_input_leaves_no_release(corpus, tmp_path, parts, fault):

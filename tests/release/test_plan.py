@@ -67,3 +67,13 @@ def test_only_older_work_is_cleared_and_never_a_dump_that_was_given(tmp_path, ke
     settings = Settings(dump=[tmp_path / "downloads/2026-09-01/a.bz2"], keep_dumps=keep_dumps)
     clear_older_work(tmp_path / "2026-11-01-aa", "2026-11-01", settings)
     assert [name for name in names if (tmp_path / name).exists()] == staying + kept
+
+
+def test_multistream_does_not_make_a_month_again_that_came_from_one_stream(tmp_path):
+    def from_site(name, articles):
+        plan = make_plan(tmp_path, pages=invented_pages(articles), no_train=True)
+        files = (replace(plan.source.files[0], name=name),)
+        return replace(plan, source=replace(plan.source, layout="legacy", files=files))
+
+    release = carry_out(from_site("pages-articles.xml.bz2", 5))
+    assert from_site("pages-articles-multistream.xml.bz2", 6).finished() == release

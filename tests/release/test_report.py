@@ -1,15 +1,24 @@
+import shutil
+
 import pyarrow.parquet as pq
 import pytest
+from markdown_it import MarkdownIt
 from support.dumps import invented_pages, page
 from support.releases import make_release
 
 from zhcorpus.release.report import figures, markdown
+from zhcorpus.release.report.describe import from_the_prose, write_card_and_report
+from zhcorpus.release.report.summary import summary_of
 from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.wikitext.losses import Reason
 
 PAGES = [
-    page(1, "<b>甲", "甲是镇，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script></nowiki>" + "。" * 1100),
+    page(
+        1,
+        "<b>甲",
+        "甲是镇，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script>[a](b) www.a.example</nowiki>" + "。" * 1100,
+    ),
     page(2, "轉", "#REDIRECT [[甲]]", redirect="甲"),
     *invented_pages(20, 3),
 ]
@@ -31,7 +40,7 @@ def test_the_funnel_accounts_for_every_page(release):
 
 def test_the_report_has_its_figures_and_escapes_the_wikis_text(release):
     report = (release.path / "report.html").read_text("utf-8")
-    for row in ("<th>Entries</th><td>900</td>", "<th>Articles added</th><td>2</td>", "<th>Wikidata</th><td>1</td>"):
+    for row in ("<th>Entries</th><td>900</td>", "<th>Articles added</th><td>2</td>", "<th>Wikidata<small>as in"):
         assert row in report
     assert "&lt;script&gt;alert" in report and "<script" not in report and "<b>" not in report
 
@@ -43,16 +52,47 @@ def test_the_card_lists_only_the_splits_that_have_articles(release):
     assert "| Articles written | 21 |" in card and "dump of 2026-12-01, from local files" in card
 
 
-def test_wiki_text_cannot_leave_its_fence_in_an_artifact(release):
-    artifacts = markdown.artifacts(release)
-    assert list(artifacts) == ["counts", "samples", "tokenizer", "comparison"]
-    assert artifacts["samples"].startswith("````text\n<b>甲\n")
+def test_wiki_text_stays_text_in_an_artifact_and_can_wrap(release):
+    artifacts = markdown.artifacts(release, summary_of(release), "/reports/a")
+    assert list(artifacts) == ["counts", "samples", "tokenizer", "comparison", "summary"]
+    samples = MarkdownIt().render(artifacts["samples"])
+    assert samples.startswith("<h3>&lt;b&gt;甲</h3>\n<p>甲是镇。```&lt;script&gt;") and "<pre>" not in samples
+    assert "[a](b)  <code>www.a.example</code>" in samples
+    assert "[Open the report](/reports/a)" in artifacts["summary"]
+
+
+def test_figures_from_little_text_say_so(release):
+    assert "characters, so they are rough" in (release.path / "report.html").read_text("utf-8")
+
+
+def test_the_wikitext_of_a_sample_starts_at_its_prose():
+    top = "{{NoteTA|G1=甲}}\n{{Infobox\n|名=[[乙]]\n|圖={{圖|丙\n|}}\n}}\n<!-- 丁\n戊 -->\n[[File:a.png|己]]\n{|\n|庚\n|}\n"
+    assert from_the_prose(f"{top}'''甲'''是镇。") == "…\n'''甲'''是镇。"
+    assert from_the_prose("[[甲]]是镇。") == "[[甲]]是镇。"
+
+
+@pytest.mark.slow
+def test_tables_have_heads_and_stay_readable_at_320_pixels_with_a_whole_wikis_numbers(release, tmp_path, browser):
+    manifest = release.manifest.model_copy(deep=True)
+    manifest.counts.pages = manifest.counts.dropped["other_namespace"] = 4_912_345
+    manifest.counts.lengths[131_072] = 1_234_567
+    manifest.gaps.missing_groups["G" * 60] = 123_456
+    for loss in manifest.gaps.losses.values():
+        for lost in loss.commonest.values():
+            lost.uses, lost.characters = 12_345_678, 1_234_567_890
+    folder = shutil.copytree(release.path, tmp_path / "release")
+    write_card_and_report(folder, manifest, [], "x" * 100)
+    tab = browser.new_page(viewport={"width": 320, "height": 700})
+    tab.goto((folder / "report.html").as_uri())
+    assert tab.evaluate("document.documentElement.scrollWidth") == 320
+    assert tab.locator("table").count() == tab.locator("thead").count() > 5
+    assert min(cell.bounding_box()["width"] for cell in tab.locator("tbody th:visible").all()) > 70
 
 
 def test_a_release_with_no_tokenizer_and_no_past_has_no_such_sections(tmp_path):
     release = make_release(tmp_path, no_train=True)
     report = (release.path / "report.html").read_text("utf-8")
-    assert list(markdown.artifacts(release)) == ["counts", "samples"]
+    assert list(markdown.artifacts(release, summary_of(release), None)) == ["counts", "samples", "summary"]
     assert "<h2>Tokenizer" not in report and "Since the last release" not in report
 
 

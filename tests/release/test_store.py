@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -73,6 +74,19 @@ def test_pruning_spares_latest_and_the_newest(month, releases):
     may, june, july = month(5), month(6), month(7)
     releases.promote(may)
     assert [releases.prunable(keep) for keep in (0, 1, 9)] == [[june, july], [june], []]
+
+
+def test_the_releases_of_one_date_keep_their_order_when_their_times_change(month, releases):
+    made = [month(5, min_chars=length) for length in (1, 2, 3)]
+    for age, release in enumerate(made):
+        os.utime(release.path, (1000 - age, 1000 - age))
+    assert releases.all() == made
+
+
+def test_pruning_spares_a_release_whose_run_was_killed_before_it_moved_the_links(month, releases):
+    may, _ = month(5), month(6)
+    releases.expect(may)
+    assert releases.prunable(0) == []
 
 
 def test_taking_the_lock_removes_what_a_killed_run_left(month, releases):

@@ -102,3 +102,10 @@ def test_prefect_knows_each_setting_that_we_give_it(api):
 
     ours = {*prefect_internals.PROMPT_TASK_RECORDING, *environment.NO_TELEMETRY, *launch._FOR_ONE_RUN, *serve._WORKER}
     assert ours - _get_valid_setting_names(Settings) == {"DO_NOT_TRACK"}
+
+
+def test_names_that_prefect_makes_up_are_told_from_typed_ones(api):
+    from prefect.utilities.names import generate_slug
+
+    assert all(prefect_internals.is_made_up_name(generate_slug(2)) for _ in range(500))
+    assert not any(map(prefect_internals.is_made_up_name, ["my-test", "december", "for-otter", ""]))

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import psutil
 import pyarrow.parquet as pq
@@ -61,23 +61,6 @@ def wait_for(condition, seconds=120, pause=0.05):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
-
-
-@contextmanager
-def serving(data_dir, mirror, command=ZHCORPUS):
-    """Yields the API's address. Afterwards, SIGTERM must end everything."""
-    env, port = environment(), free_port()
-    words = ["serve", "--data-dir", data_dir, "--port", str(port), "--mirror", mirror, "--vocab-size", "1500"]
-    with subprocess.Popen(
-        [*command, *words], env=env, cwd=data_dir.parent, stdout=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            assert f"http://127.0.0.1:{port}" in process.stdout.readline()
-            yield process.stdout.readline().strip().removeprefix("export PREFECT_API_URL=")
-        finally:
-            process.terminate()
-    assert process.returncode == 0
-    wait_for(lambda: not processes_of(env), 5)
 
 
 def manifest(release):

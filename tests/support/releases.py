@@ -51,3 +51,9 @@ def carry_out(plan):
 
 def make_release(folder, date="2026-11-01", pages=None, **options):
     return carry_out(make_plan(folder, date, pages, **options))
+
+
+def as_pushed(release):
+    """The content of each of its files, by the key that a push gives it."""
+    files = (path for path in sorted(release.path.rglob("*")) if path.is_file())
+    return {str(path.relative_to(release.path.parents[1])): path.read_bytes() for path in files}

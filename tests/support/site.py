@@ -1,4 +1,4 @@
-"""A dump site on loopback that serves both layouts, and misbehaves on demand."""
+"""A dump site on loopback that serves every layout, and misbehaves on demand."""
 
 import hashlib
 import json
@@ -10,16 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 
-class DumpSite:
-    def __init__(self):
-        self.files = {}
-        self.faults = []  # one for each coming GET of a dump file: a status, or a name that `_Handler.send_dump` knows
-        self.listing_faults = []  # the same for other files: statuses only
-        self.requests = []  # method, path, headers
-        self.sent = self.most_transfers = self._transfers = 0
-        self.ignores_range = False
-        self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
+class LoopbackServer:
+    def __init__(self, handler):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (handler,), {"site": self}))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
@@ -30,6 +23,19 @@ class DumpSite:
         self._server.shutdown()
         self._server.server_close()
 
+
+class DumpSite(LoopbackServer):
+    def __init__(self):
+        super().__init__(_Handler)
+        self.files = {}
+        self.faults = []  # one for each coming GET of a dump file: a status, or a name that `_Handler.send_dump` knows
+        self.listing_faults = []  # the same for other files: statuses only
+        self.requests = []  # method, path, headers
+        self.sent = self.most_transfers = self._transfers = 0
+        self.ignores_range = False
+        self.is_down = False  # It then hangs up on every request.
+        self._lock = threading.Lock()
+
     def export(self, date, *parts, complete=True):
         folder = f"/other/mediawiki_content_current/zhwiki/{date}/xml/bzip2/"
         named = {f"zhwiki-{date}-p{9**i}p{9 ** (i + 1) - 1}.xml.bz2": part for i, part in enumerate(parts)}
@@ -38,13 +44,19 @@ class DumpSite:
             lines = (f"{hashlib.sha256(part).hexdigest()}  ./{name}\n" for name, part in reversed(named.items()))
             self.files[folder + "SHA256SUMS"] = "".join(lines).encode()
 
-    def legacy(self, date, content, status="done", prefix=""):
+    def legacy(self, date, content, status="done", prefix="", multistream=True):
         day = date.replace("-", "")
-        folder, name = f"{prefix}/zhwiki/{day}/", f"zhwiki-{day}-pages-articles-multistream.xml.bz2"
+        folder = f"{prefix}/zhwiki/{day}/"
+        name = f"zhwiki-{day}-pages-articles{'-multistream' * multistream}.xml.bz2"
         entry = {"size": len(content), "sha1": hashlib.sha1(content).hexdigest()}
-        job = {"status": status, "files": {name: entry, name.replace(".xml", "-index.txt"): entry}}
+        jobs = json.loads(self.files.get(folder + "dumpstatus.json", '{"jobs": {}}'))["jobs"]
+        if multistream:
+            files = {name: entry, name.replace(".xml", "-index.txt"): entry}
+            jobs["articlesmultistreamdump"] = {"status": status, "files": files}
+        else:
+            jobs["articlesdumprecombine"] = {"status": status, "files": {name: entry}}
         self.files[folder + name] = content
-        self.files[folder + "dumpstatus.json"] = json.dumps({"jobs": {"articlesmultistreamdump": job}}).encode()
+        self.files[folder + "dumpstatus.json"] = json.dumps({"jobs": jobs}).encode()
 
     @contextmanager
     def transferring(self):
@@ -70,6 +82,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site, path = self.site, urlsplit(self.path).path  # a proxy is sent the whole address
         site.requests.append((self.command, self.path, self.headers))
+        if site.is_down:
+            return
         inside = sorted({name[len(path) :].split("/")[0] for name in site.files if name.startswith(path)})
         if path.endswith(".bz2") and path in site.files:
             with suppress(ConnectionError):

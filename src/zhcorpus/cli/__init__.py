@@ -12,7 +12,9 @@ from zhcorpus import __version__
 from zhcorpus.cli import corpus, releases, text, tokenizer
 from zhcorpus.cli.command import CheckedCommand
 from zhcorpus.cli.help import GroupedHelp
-from zhcorpus.cli.terminal import explanation, say, warn
+from zhcorpus.cli.terminal import say, warn
+from zhcorpus.errors import explanation
+from zhcorpus.io import proxies
 
 app = typer.Typer(
     help="From a Chinese Wikipedia dump to a clean Parquet corpus and a tokenizer.",
@@ -61,6 +63,7 @@ def execute(arguments: list[str]) -> int:
 def prepare_process() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that cannot show Chinese must not fail a finished run.
         sys.stdout.reconfigure(errors="backslashreplace")
+    proxies.tidy_environment()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # After the hard exit in `main`, multiprocessing frees the semaphores of a failed pool. This hides its warning.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")

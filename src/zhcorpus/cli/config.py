@@ -38,8 +38,8 @@ def _load(context: typer.Context, path: Path | None) -> None:
 
 
 def _option_name(key: str, path: Path) -> str:
-    """`run` passes over `port`, so that one file serves both commands."""
-    known = [*Settings.model_fields, "port"]
+    """`run` passes over `port` and `host_name`, so that one file serves both commands."""
+    known = [*Settings.model_fields, "port", "host_name"]
     name = key.replace("-", "_")
     if name not in known:
         guesses = difflib.get_close_matches(name, known, n=1)

@@ -11,6 +11,7 @@ import typer
 from zhcorpus.cli.config import Config
 from zhcorpus.cli.options import as_option
 from zhcorpus.cli.terminal import bars, say, warn
+from zhcorpus.io import proxies
 from zhcorpus.settings import Options, Settings, SiteSettings
 from zhcorpus.settings.signatures import expand_settings
 
@@ -32,12 +33,9 @@ def make_release(settings: Settings) -> Path:
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus"), bars():
         from zhcorpus.flows.corpus import corpus
 
-        path = corpus(**parameters_of(settings))
-
-    from zhcorpus.cli.summary import release_summary
-    from zhcorpus.release.store import Release
-
-    say(*release_summary(Release(Path(path)), time.monotonic() - started))
+        state = corpus(**parameters_of(settings), return_state=True)
+        path = state.result()
+    say("", f"Finished in {time.monotonic() - started:.0f} s.", state.message or "")
     return Path(path)
 
 
@@ -57,26 +55,38 @@ def download(settings: SiteSettings) -> None:
 @expand_settings(Settings, as_option)
 def serve(
     settings: Settings,
+    context: typer.Context,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200,
+    host_name: Annotated[
+        str | None, typer.Option(help="The name under which a proxy such as nginx offers the UI. It needs a password.")
+    ] = None,
     config: Config = None,
 ) -> None:
     """Start the Prefect UI, a worker and the monthly deployment corpus/zhwiki.
 
-    The options of `run` become the deployment's defaults.
+    The options of `run` that you give become the deployment's defaults. Its other defaults and its schedules stay.
     """
     from zhcorpus.runtime.server.serve import serve as serve_until_stopped
 
-    def load_flow() -> Any:
-        from zhcorpus.flows.corpus import corpus
-
-        return corpus
-
-    def on_ready(api: str) -> None:
+    def on_ready(api: str, notes: list[str]) -> None:
+        # Prefect's own command would send its requests for 127.0.0.1 to the proxy.
+        bypass = "no_proxy='*' " if proxies.any_is_set() else ""
+        public = f", and at https://{host_name} through your proxy" if host_name else ""
         say(
-            f"The Prefect UI is at {api.removesuffix('/api')}. Ctrl-C stops everything. In another shell:",
+            f"The Prefect UI is at {api.removesuffix('/api')}{public}. Ctrl-C stops everything. In another shell:",
             f"  export PREFECT_API_URL={api}",
-            "  prefect deployment run corpus/zhwiki --watch",
+            f"  {bypass}prefect deployment run corpus/zhwiki --watch",
+            *notes,
         )
 
+    sources = {name: context.get_parameter_source(name) for name in Settings.model_fields}
+    given = {name for name, source in sources.items() if source and source.name != "DEFAULT"}
+    parameters = settings.model_dump(mode="json", include=given)
     with contextlib.suppress(KeyboardInterrupt):
-        serve_until_stopped(settings.data_dir, port, load_flow, parameters_of(settings), on_ready, warn)
+        serve_until_stopped(settings.data_dir, port, host_name, _load_flow, parameters, on_ready, warn)
+
+
+def _load_flow() -> Any:
+    from zhcorpus.flows.corpus import corpus
+
+    return corpus

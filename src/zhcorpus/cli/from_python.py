@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from zhcorpus.cli import corpus, prepare_process
-from zhcorpus.cli.terminal import explanation
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.errors import ZhcorpusError, explanation
 from zhcorpus.runtime.server.children import child_process, follow_parent
 from zhcorpus.settings import Settings
 

@@ -6,9 +6,9 @@ from zhcorpus.cli.command import CheckedCommand
 
 HEADINGS = {
     "Which dump": ("wiki", "date", "mirror", "contact", "dump", "sample", "max_articles"),
-    "The release": ("data_dir", "variant", "format", "rules", "no_train", "tokenizer", "keep_dumps"),
+    "The release": ("data_dir", "variant", "format", "rules", "no_train", "tokenizer", "keep_dumps", "push"),
     "Articles to leave out": ("min_chars", "exclude_category", "max_similar"),
-    "Where and when it runs": ("workers", "dask", "wait_days", "port"),
+    "Where and when it runs": ("workers", "dask", "wait_days", "port", "host_name"),
     "Text to train on": ("extra_text", "text_column", "encoding", "weight", "keep_repeats", "train_share", "memory"),
     "The vocabulary": ("vocab_size", "model", "level", "engine", "single_digits", "min_frequency", "alphabet_size"),
     "Special tokens": ("special_token", "no_default_tokens", "role", "reserve", "chat_template"),

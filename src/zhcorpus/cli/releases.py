@@ -1,4 +1,4 @@
-"""`releases list`, `verify`, `promote` and `prune`."""
+"""`releases list`, `verify`, `promote`, `push` and `prune`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from zhcorpus.cli.command import CheckedCommand
-from zhcorpus.cli.terminal import say, say_table, warn
+from zhcorpus.cli.terminal import bars, say, say_table, warn
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.sizes import format_size
 from zhcorpus.release.store import Release, Releases, find_release, wikis
-from zhcorpus.settings import Settings
+from zhcorpus.settings import Settings, destination
 
-app = typer.Typer(help="List, verify, promote and prune releases.", no_args_is_help=True)
+app = typer.Typer(help="List, verify, promote, push and prune releases.", no_args_is_help=True)
 _DATA_DIR = Settings.model_fields["data_dir"]
 DataDir = Annotated[Path, typer.Option(help=_DATA_DIR.description)]
 Wiki = Annotated[str | None, typer.Option(help="Only this wiki's releases.")]
@@ -26,24 +26,24 @@ def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> N
     for releases in wikis(data_dir, wiki):
         for release in releases.all():
             name = f"{releases.folder.name}/{release.path.name}"
-            rows.append([name, *_cells(release, is_latest=release == releases.latest())])
+            rows.append([name, *_cells(release, releases)])
     if rows[1:]:
         say_table(rows)
     else:
         say(f"There are no releases in {data_dir}.")
 
 
-def _cells(release: Release, is_latest: bool) -> list[str]:
+def _cells(release: Release, releases: Releases) -> list[str]:
     manifest = release.manifest_if_readable
     if manifest is None:
         return ["", "", "", "", "damaged"]
-    flags = {"latest": is_latest, "trial": manifest.trial, "kept aside": release.shrank and not is_latest}
+    flags = {"trial": manifest.trial, "kept aside": not releases.is_accepted(release)}
     return [
         f"{manifest.counts.articles:,}",
         format_size(manifest.counts.text_bytes),
         manifest.settings.variant,
         f"{manifest.tokenizer.entries:,}" if manifest.tokenizer else "-",
-        ", ".join(flag for flag, holds in flags.items() if holds),
+        ", ".join([flag for flag, holds in flags.items() if holds] + releases.links_to(release)[::-1]),
     ]
 
 
@@ -77,14 +77,32 @@ def promote(
     name: Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)],
     data_dir: DataDir = _DATA_DIR.default,
     wiki: Wiki = None,
+    keep_latest: Annotated[bool, typer.Option("--keep-latest", help="Move only the link of its variant.")] = False,
 ) -> None:
-    """Point `latest` at a release."""
+    """Point `latest` at a release, and the link of its variant, such as `latest-zh-tw`."""
     release = find_release(name, data_dir, wiki)
     releases = Releases(release.path.parent)
     with releases.locked(warn):
         release.check()
-        releases.promote(release)
-    say(f"{releases.folder / 'latest'} now points at {release.path.name}.")
+        for link in releases.promote(release, keep_latest):
+            say(f"{releases.folder / link} now points at {release.path.name}.")
+
+
+@app.command(cls=CheckedCommand)
+def push(
+    name: Annotated[str, typer.Argument(metavar="RELEASE", help=_RELEASE)],
+    address: Annotated[str, typer.Argument(metavar="URL", help="s3://BUCKET/FOLDER or hf://datasets/OWNER/NAME.")],
+    data_dir: DataDir = _DATA_DIR.default,
+    wiki: Wiki = None,
+) -> None:
+    """Copy an accepted release to a bucket or the hub. If it breaks off, give the same command again."""
+    from zhcorpus.release.push import copy
+
+    address, release = destination(address), find_release(name, data_dir, wiki)
+    copy.open_remote(address).check()
+    with Releases(release.path.parent).locked(warn), bars() as shown:
+        place = copy.push(release, address, shown.progress, may_go_back=True)
+    say(f"{release.path} is at {place}, and was verified there.")
 
 
 @app.command(cls=CheckedCommand)
@@ -94,11 +112,12 @@ def prune(
     data_dir: DataDir = _DATA_DIR.default,
     wiki: Wiki = None,
 ) -> None:
-    """Delete old releases, but never the one that `latest` points at."""
+    """Delete old releases, but never one that a link points at or that a run is working on."""
     count = 0
     for releases in wikis(data_dir, wiki):
+        a_run_is_going = releases.is_locked()
         with releases.locked(warn):
-            for release in releases.prunable(keep):
+            for release in releases.prunable(keep, spare_last_run=a_run_is_going):
                 if not dry_run:
                     releases.delete(release)
                 say(f"{'Would delete' if dry_run else 'Deleted'} {release.path}")

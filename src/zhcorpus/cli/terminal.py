@@ -1,32 +1,16 @@
-"""What the commands show: progress bars, plain lines, and errors."""
+"""What the commands show: progress bars, plain lines, and tables."""
 
-import errno
-import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.printable import printable
 from zhcorpus.io.progress import watchers
 from zhcorpus.io.sizes import format_size
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
-
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_ADVICE = {
-    errno.ENOSPC: "make room and run again; finished work is kept",
-    errno.EDQUOT: "make room and run again; finished work is kept",
-    errno.EROFS: "choose a place that can be written to",
-    errno.EACCES: "check its permissions, or choose another place",
-}
-
-
-def printable(text: str) -> str:
-    """Escape control characters, so that text from a wiki or a server cannot send commands to the terminal."""
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def say(*lines: str) -> None:
@@ -42,17 +26,6 @@ def say_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         say("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
-
-
-def explanation(error: Exception) -> str | None:
-    """One sentence, if this is a failure that the user can act on."""
-    if isinstance(error, ZhcorpusError):
-        return str(error)
-    if isinstance(error, OSError) and error.errno:
-        place = f" ({error.filename})" if error.filename else ""
-        advice = f": {_ADVICE[error.errno]}" if error.errno in _ADVICE else ""
-        return f"{os.strerror(error.errno)}{place}{advice}."
-    return None
 
 
 class Bars:

@@ -23,12 +23,13 @@ Checkpoint = Annotated[
 @expand_settings(TrainSettings, as_option)
 def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
     """Train a tokenizer on your own files."""
-    from zhcorpus.cli.summary import tokenizer_line, training_notes
+    from zhcorpus.release.report.summary import tokenizer_line
+    from zhcorpus.release.report.warnings import training_warnings
 
     with bars() as shown:
         summary = tokenizer.train(inputs, out=out, settings=settings, progress=shown.progress)
-    notes = training_notes(summary["entries"], settings.vocab_size, summary["train_share"], summary["input_bytes"])
-    say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *notes, tokenizer_line(out))
+    notes = training_warnings(summary["entries"], settings.vocab_size, summary["train_share"], summary["input_bytes"])
+    say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *notes, f"  {tokenizer_line(out)}")
 
 
 @app.command(cls=CheckedCommand)

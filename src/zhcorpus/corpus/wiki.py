@@ -11,7 +11,7 @@ from zhcorpus.corpus.article import PAGE_FAILURES, ArticleMaker
 from zhcorpus.corpus.index import LIBRARY, index_dump
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import extract_range, raw_articles
+from zhcorpus.dump.read.extract import PageNote, extract_range, raw_articles
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.script.variants import variant_name
 from zhcorpus.wikitext.expand.templates import Templates
@@ -48,20 +48,20 @@ class Wiki:
     def articles(self, *, variant: str = "zh-cn", format: str = "text") -> Iterator[dict[str, Any]]:
         """Each article as a row of the corpus, in the order of the dump. Duplicates are not removed.
 
-        A page that cannot be cleaned is skipped with a warning.
+        A page that cannot be read or cleaned is skipped with a warning.
         """
         check_format(format)
         article_url = header_of(self._files[0]).article_url
         return self._rows(ArticleMaker(self._open_templates(), variant_name(variant), format, article_url))
 
     def _rows(self, maker: ArticleMaker) -> Iterator[dict[str, Any]]:
-        pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part))
+        pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part, _warn))
         for page in pages:
             self._open_templates()  # This raises if the dump was closed after the last row.
             try:
                 article = maker.make(page)
             except PAGE_FAILURES as error:
-                warnings.warn(f"Skipped page {page.id}, {page.title!r}: {error}", stacklevel=2)
+                _warn({"id": page.id, "title": page.title, "error": error})
                 continue
             if article.row["text"] and not article.document.is_disambiguation:
                 yield article.row
@@ -82,6 +82,10 @@ class Wiki:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _warn(page: PageNote) -> None:
+    warnings.warn(f"Skipped page {page['id']}, {page['title']!r}: {page['error']}", stacklevel=3)
 
 
 def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:

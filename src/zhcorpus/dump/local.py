@@ -20,7 +20,8 @@ def header_of(path: Path) -> Header:
         return read_header(file)[0]
 
 
-def describe(paths: Sequence[Path], default_wiki: str) -> Source:
+def describe(paths: Sequence[Path], default_wiki: str, date: str | None = None) -> Source:
+    """`date` is for a dump that has none in the names of its files."""
     for path in paths:
         if not path.is_file():
             raise ZhcorpusError(f"{path} is {'a folder: name the dump files in it' if path.is_dir() else 'not there'}.")
@@ -32,8 +33,10 @@ def describe(paths: Sequence[Path], default_wiki: str) -> Source:
         if file.checksum in files:
             raise ZhcorpusError(f"{file.location} is the same part as {files[file.checksum].location}: give it once.")
         files[file.checksum] = file
-    date = max(filter(None, map(_date_in_name, paths)), default=None)
-    return Source(next(iter(wikis)), date, "local", tuple(files.values()))
+    named = max(filter(None, map(_date_in_name, paths)), default=None)
+    if date and named and date != named:
+        raise ZhcorpusError(f"--date is {date}, but the name of the file in --dump says {named}: leave --date out.")
+    return Source(next(iter(wikis)), named or date, "local", tuple(files.values()))
 
 
 def _checked(path: Path) -> DumpFile:

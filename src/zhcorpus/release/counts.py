@@ -15,18 +15,20 @@ REASONS = {
     "other_namespace": "Pages in other namespaces",
     "redirect": "Redirects",
     "deleted_text": "Deleted text",
+    "missing_text": "Text missing from the dump",
     "disambiguation": "Disambiguation pages",
     "empty": "No prose",
-    "failed": "Could not be cleaned",
+    "failed": "Could not be read or cleaned",
     "too_short": "Shorter than --min-chars",
     "excluded_category": "In an excluded category",
     "duplicate": "Exact duplicates",
     "similar": "Near-identical, beyond --max-similar",
 }
 FILTER_REASONS = ("too_short", "excluded_category", "similar")  # These drop nothing unless the user asks for it.
-_NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text")
+_NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text", "missing_text")
 _LISTED = 500  # how many names of templates, or of groups, the manifest lists
 _LISTED_FOR_A_REASON = 50
+_LISTED_PAGES = 10_000
 _FAILURES_ALLOWED, _FAILURE_SHARE = 5, 0.001
 
 
@@ -79,8 +81,8 @@ def _loss(by_name: dict[str, Lost], listed: int) -> Loss:
     )
 
 
-def count_gaps(library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
-    """The manifest's `gaps`, from the outputs of index and convert."""
+def count_gaps(raw: Sequence[StepOutput], library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
+    """The manifest's `gaps`, from the outputs of extract, index and convert."""
     tally = Tally()
     tally.read(output.folder / LOSSES for output in clean)
     by_reason: dict[str, dict[str, Lost]] = {reason.value: {} for reason in Reason}
@@ -89,6 +91,7 @@ def count_gaps(library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
     unknown = _loss(by_reason[Reason.UNKNOWN_TEMPLATE], _LISTED)
     groups = _total(clean, "missing_groups")
     skipped = _total([library], "skipped_rules")
+    without_text = [FailedPage(**page) for output in raw for page in output.summary["without_text"]]
     return Gaps(
         losses={reason: _loss(by_name, _LISTED_FOR_A_REASON) for reason, by_name in by_reason.items()},
         dropped_templates={name: TemplateLoss(**dict(loss)) for name, loss in unknown.commonest.items()},
@@ -96,7 +99,9 @@ def count_gaps(library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
         characters_lost=unknown.characters,
         missing_groups={name: groups[name] for name in _commonest(groups)},
         skipped_rules={name: skipped[name] for name in _commonest(skipped)},
-        failed_pages=[FailedPage(**failure) for output in clean for failure in output.summary["failures"]],
+        failed_pages=[FailedPage(**failure) for output in (*raw, *clean) for failure in output.summary["failures"]],
+        pages_without_text=without_text[:_LISTED_PAGES],
+        pages_without_text_count=len(without_text),
     )
 
 
@@ -107,12 +112,12 @@ def add_up(
     chosen: StepOutput,
     selected: Sequence[StepOutput],
 ) -> Totals:
-    """Raises if many pages could not be cleaned."""
-    counts, gaps = count_pages(raw, clean, chosen, selected), count_gaps(library, clean)
+    """Raises if many pages had to be skipped."""
+    counts, gaps = count_pages(raw, clean, chosen, selected), count_gaps(raw, library, clean)
     failed = gaps.failed_pages
     before_filters = counts.articles + sum(counts.dropped[reason] for reason in FILTER_REASONS)
     if len(failed) > max(_FAILURES_ALLOWED, _FAILURE_SHARE * before_filters):
         raise ZhcorpusError(
-            f"{len(failed):,} pages could not be cleaned, such as {failed[0].title!r}: {failed[0].error}"
+            f"{len(failed):,} pages could not be cleaned or read, such as {failed[0].title!r}: {failed[0].error}"
         )
     return Totals(counts, gaps)

@@ -152,6 +152,8 @@ class Gaps(_Part):
     failed_pages: list[FailedPage]
     losses: dict[str, Loss] = {}  # by reason; the first releases lack it
     skipped_rules: dict[str, int] = {}  # conversion rules, by the page of their group or table
+    pages_without_text: list[FailedPage] = []  # articles and templates whose text the dump lacks; the first 10,000
+    pages_without_text_count: int = 0
 
 
 class VocabularyChange(_Part):
@@ -182,6 +184,7 @@ class Manifest(_Part):
     name: str
     wiki: str
     date: str
+    number: int = 0  # It orders the releases of one date: a later one has a higher number. The first releases lack it.
     trial: bool
     source: DumpSource
     settings: RecordedSettings

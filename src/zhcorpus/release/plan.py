@@ -1,10 +1,14 @@
 """What a run will make and where, worked out before any work: from checksums, settings and the code's version."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from zhcorpus.dump.source import Source, dump_digest
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import digest, remove
 from zhcorpus.release.cache import code_version
 from zhcorpus.release.series import recorded_settings, series_of
@@ -77,6 +81,19 @@ class Plan:
         folder = download_folder(self.settings.data_dir, self.source)
         return self.source.layout == "local" or all((folder / file.name).exists() for file in self.source.files)
 
+    @contextmanager
+    def watching_work(self) -> Iterator[None]:
+        """Say what to do if `work/` is deleted under a run. The only SQLite file that a step opens lies there."""
+        work = self.work.parent
+        try:
+            yield
+        except (FileNotFoundError, sqlite3.OperationalError) as error:
+            if str(work) not in f"{error} {getattr(error, 'filename', '')}" and "unable to open" not in str(error):
+                raise
+            raise ZhcorpusError(
+                f"A file in {work} was removed during the run: run again, which makes only what is missing."
+            ) from error
+
     def finished(self) -> Release | None:
         """The release that this run would make, if it exists already. Raises if it is damaged."""
         releases = self.releases.all()
@@ -88,12 +105,15 @@ class Plan:
         return found[0]
 
     def _differs_only_in_layout(self, release: Release) -> bool:
-        """The site publishes a month's pages in two layouts. A release from either one stands for both."""
+        """The site publishes a month's pages in several layouts. A release from one of them stands for all."""
         if release.date != self.source.date or release.manifest_if_readable is None:
             return False
         source = release.manifest.source
-        if {source.layout, self.source.layout} != {"export", "legacy"}:
+        if "local" in (source.layout, self.source.layout):
             return False
+        has_same_names = [file.name for file in source.files] == [file.name for file in self.source.files]
+        if source.layout == self.source.layout and has_same_names:
+            return False  # The site has made the same files again, with other content.
         checksums = [file.sha256 or file.sha1 or "" for file in source.files]
         return release.path.name.endswith(self._digest_for(dump_digest(release.date, checksums)))
 

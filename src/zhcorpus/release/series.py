@@ -10,11 +10,15 @@ from zhcorpus.io.files import digest
 from zhcorpus.release.manifest import Manifest
 from zhcorpus.settings import Settings, TrainSettings
 
+_OF_THE_CORPUS = (
+    *("variant", "format", "rules", "sample", "max_articles"),
+    *("min_chars", "exclude_category", "max_similar"),
+)
+
 
 def recorded_settings(settings: Settings) -> dict[str, Any]:
     """The value of each setting that decides a release's content, whether it was chosen or is the default."""
-    names = {"variant", "format", "rules", "sample", "max_articles", "no_train", "tokenizer"}
-    names |= {"min_chars", "exclude_category", "max_similar"}
+    names = {*_OF_THE_CORPUS, "no_train", "tokenizer"}
     if settings.trains:
         names |= {"extra_text", *TrainSettings.model_fields}
     return settings.model_dump(mode="json", include=names)
@@ -40,6 +44,19 @@ def in_same_series(one: Manifest, other: Manifest) -> bool:
     value. Someone who always gave the number that is now the default keeps their value, but it is no longer a choice.
     """
     return one.series == other.series or _values(one) == _values(other)
+
+
+def choose_the_same_text(one: Manifest, other: Manifest) -> bool:
+    """Whether two releases have the same settings for their corpus, whatever their tokenizers are."""
+    ones, others = _values(one), _values(other)
+    return all(ones[name] == others[name] for name in _OF_THE_CORPUS)
+
+
+def carries_tokenizer_of(later: Manifest, earlier: Manifest) -> bool:
+    """Whether `later` was made like `earlier`, except that it carries that one's tokenizer and trains none."""
+    if not (later.tokenizer and later.tokenizer.carried_from and earlier.tokenizer):
+        return False
+    return later.tokenizer.checksum == earlier.tokenizer.checksum and choose_the_same_text(later, earlier)
 
 
 def _values(manifest: Manifest) -> dict[str, Any]:

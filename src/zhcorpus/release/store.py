@@ -1,6 +1,5 @@
-"""The releases of one wiki, and the `latest` link. A release is never changed once it has its name."""
+"""The releases of one wiki, and the links to the current ones. A release is never changed once it has its name."""
 
-import re
 import shlex
 import shutil
 from collections.abc import Callable, Iterator
@@ -10,11 +9,14 @@ from functools import cached_property
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import is_intact, locked, remove, sync, temporary_name
+from zhcorpus.io.files import is_intact, is_locked, locked, remove, temporary_name, write_text
+from zhcorpus.release import links
+from zhcorpus.release.links import LATEST, RELEASE_NAME
 from zhcorpus.release.manifest import MANIFEST, Manifest, read_manifest
-from zhcorpus.release.series import in_same_series
+from zhcorpus.release.series import carries_tokenizer_of, choose_the_same_text, in_same_series
 
-_NAME = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{6}")
+_PENDING = ".publishing"  # This file holds a new release's name until the links have been moved to it.
+_LAST_RUN = ".last-run"  # This file holds the name of the release that the last run ended with.
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,18 @@ class Release:
             return self.manifest.comparison.shrank
         return None
 
-    def precedes(self, later: Manifest) -> bool:
-        """Whether this release is in the same series as `later`, and no newer."""
-        if self.manifest_if_readable is None:
-            return False
-        return self.date <= later.date and in_same_series(self.manifest, later)
+    @property
+    def own_link(self) -> str:
+        """The link of its variant and format, such as `latest-zh-tw` or `latest-zh-cn-markdown`."""
+        settings = self.manifest.settings
+        name = f"{LATEST}-{settings.variant}"
+        return name if settings.format == "text" else f"{name}-{settings.format}"
+
+    @property
+    def place_in_time(self) -> tuple[str, int, float]:
+        """The folder's time only orders the first releases, which have no number. Copying a folder changes it."""
+        number = self.manifest.number if self.manifest_if_readable else 0
+        return self.date, number, self.path.stat().st_mtime
 
     def shards(self, split: str = "*") -> list[Path]:
         return sorted((self.path / "corpus").glob(f"{split}-*.parquet"))
@@ -80,63 +89,132 @@ class Releases:
 
     @contextmanager
     def locked(self, on_wait: Callable[[str], None]) -> Iterator[None]:
-        """Let one process write at a time, and first remove the temporary files that a killed one left."""
+        """Let one process write at a time. First mend what a killed one left, and links that were copied as folders."""
         with locked(self.folder / ".lock", lambda: on_wait(f"Waiting for another run on {self.folder}.")):
             for pattern in (".*.tmp", "work/*/*/.*.tmp"):
                 for leftover in self.folder.glob(pattern):
                     remove(leftover)
+            links.restore(self.folder, on_wait)
             yield
+
+    def is_locked(self) -> bool:
+        return is_locked(self.folder / ".lock")
 
     def all(self) -> list[Release]:
         """Oldest first."""
-        paths = (path for path in self.folder.glob("*") if _NAME.fullmatch(path.name) and path.is_dir())
-        return [Release(path) for path in sorted(paths, key=lambda path: (path.name[:10], path.stat().st_mtime))]
+        paths = (path for path in self.folder.glob("*") if RELEASE_NAME.fullmatch(path.name) and path.is_dir())
+        return sorted(map(Release, paths), key=lambda release: release.place_in_time)
+
+    def _readable(self) -> list[Release]:
+        return [release for release in self.all() if release.manifest_if_readable]
+
+    def next_number(self, date: str) -> int:
+        return 1 + max((release.manifest.number for release in self._readable() if release.date == date), default=0)
 
     def made_from(self, date: str | None, series: str, training_inputs: str) -> list[Release]:
         """The releases of one date, series and set of training files, whichever layout and version made them."""
-        readable = [release for release in self.all() if release.date == date and release.manifest_if_readable]
         return [
             release
-            for release in readable
-            if release.manifest.series == series and release.manifest.training_inputs == training_inputs
+            for release in self._readable()
+            if (release.date, release.manifest.series, release.manifest.training_inputs)
+            == (date, series, training_inputs)
         ]
 
-    def latest(self) -> Release | None:
-        link = self.folder / "latest"
-        if link.is_symlink() and link.exists():
-            return Release(self.folder / link.resolve().name)
-        return None
+    def latest(self, link: str = LATEST) -> Release | None:
+        name = links.read(self.folder / link)
+        return Release(self.folder / name) if name and (self.folder / name).is_dir() else None
+
+    def links_to(self, release: Release) -> list[str]:
+        return [link.name for link in links.in_folder(self.folder) if self.latest(link.name) == release]
+
+    def is_accepted(self, release: Release) -> bool:
+        """A release that shrank is accepted once it is promoted. It stays so when a later one has followed it."""
+        if not release.shrank or self.links_to(release):
+            return True
+        comparisons = (later.manifest.comparison for later in self._readable())
+        return any(comparison and comparison.previous == release.path.name for comparison in comparisons)
+
+    def is_continued(self, release: Release, by: Manifest) -> bool:
+        """Whether `by` is no older, and is in the release's series or carries a tokenizer of that series."""
+        if release.manifest_if_readable is None or by.date < release.date:
+            return False
+        series = [other.manifest for other in self._readable() if in_same_series(other.manifest, release.manifest)]
+        return in_same_series(release.manifest, by) or any(carries_tokenizer_of(by, member) for member in series)
 
     def previous(self, new: Manifest) -> Release | None:
-        """The release that a new one is compared with: the last accepted and intact one that precedes it."""
-        latest = self.latest()
-        for release in reversed(self.all()):
-            is_accepted = release == latest or not release.shrank
-            if release.precedes(new) and is_accepted and not release.damage():
+        """The release that a new one is compared with: the last accepted and intact one of its series.
+
+        If the series has none, a release with another tokenizer will do, since it is the text that must not shrink.
+        """
+        earlier = [release for release in reversed(self._readable()) if release.date <= new.date]
+        of_series = [release for release in earlier if self.is_continued(release, by=new)]
+        alike = [release for release in earlier if choose_the_same_text(release.manifest, new)]
+        for release in of_series + alike:
+            if self.is_accepted(release) and not release.damage():
                 return release
         return None
 
-    def advance(self, release: Release) -> None:
-        """Move `latest` to a new release, unless that could surprise someone who relies on it."""
-        if release.shrank:
-            return
-        latest = self.latest()
-        if latest is None or latest.is_trial or latest.precedes(release.manifest):
-            self.promote(release)
+    def expect(self, release: Release) -> None:
+        """Note that this release is about to appear. If the run is killed then, the next one still moves the links."""
+        write_text(self.folder / _PENDING, release.path.name)
 
-    def promote(self, release: Release) -> None:
-        link = temporary_name(self.folder / "latest")
-        link.symlink_to(release.path.name, target_is_directory=True)
-        link.replace(self.folder / "latest")
-        sync(self.folder)
+    @contextmanager
+    def ending_with(self, release: Release) -> Iterator[bool]:
+        """Move the links that may move to a run's release. Yield whether it is new, which it is for one run only."""
+        is_new = links.read(self.folder / _PENDING) == release.path.name
+        if links.read(self.folder / _LAST_RUN) != release.path.name:
+            write_text(self.folder / _LAST_RUN, release.path.name)
+        current = self.latest()
+        if current and current.manifest_if_readable and not self.latest(current.own_link):
+            links.point(self.folder / current.own_link, current.path.name)  # The first versions made only `latest`.
+        for link in (release.own_link, LATEST):
+            is_due = is_new or self.latest(link) is None
+            if is_due and self._why_it_stays(link, release.manifest) is None:
+                links.point(self.folder / link, release.path.name)
+        yield is_new
+        if is_new:
+            (self.folder / _PENDING).unlink()
+
+    def _why_it_stays(self, link: str, new: Manifest) -> str | None:
+        """A link does not move to a new release if that could surprise someone who relies on it."""
+        current = self.latest(link)
+        if new.comparison and new.comparison.shrank:
+            return "this release was kept aside"
+        if current is None or current.is_trial or self.is_continued(current, by=new):
+            return None
+        if new.date < current.date:
+            return f"{current.path.name} is newer"
+        return f"{current.path.name} was made with other settings"
+
+    def why_latest_stays(self, new: Manifest) -> str | None:
+        reason = self._why_it_stays(LATEST, new)
+        return f"`{LATEST}` was not moved to this release, because {reason}." if reason else None
+
+    def promote(self, release: Release, keep_latest: bool = False) -> list[str]:
+        """Point the release's own link at it, and `latest` too unless that is to be kept. Return the links' names."""
+        moved = [release.own_link] if keep_latest else [LATEST, release.own_link]
+        for link in moved:
+            links.point(self.folder / link, release.path.name)
+        return moved
 
     def promote_command(self, release: Release) -> str:
-        return shlex.join(["zhcorpus", "releases", "promote", str(release.path)])
+        """The command leaves `latest` alone if that belongs to another variant or format."""
+        words = ["zhcorpus", "releases", "promote", str(release.path)]
+        if self.latest_is_of_another_kind(release):
+            words.append("--keep-latest")
+        return shlex.join(words)
 
-    def prunable(self, keep: int) -> list[Release]:
-        """All but `latest` and the `keep` newest."""
-        releases, latest = self.all(), self.latest()
-        return [release for release in releases[: max(len(releases) - keep, 0)] if release != latest]
+    def latest_is_of_another_kind(self, release: Release) -> bool:
+        latest = self.latest()
+        return bool(latest and latest.manifest_if_readable and latest.own_link != release.own_link)
+
+    def prunable(self, keep: int, spare_last_run: bool = False) -> list[Release]:
+        """All but the `keep` newest, those that a link points at, and one whose run is still to be finished."""
+        notes = [_PENDING, _LAST_RUN] if spare_last_run else [_PENDING]
+        in_use = {links.read(self.folder / note) for note in notes}
+        releases = self.all()
+        old = releases[: max(len(releases) - keep, 0)]
+        return [release for release in old if release.path.name not in in_use and not self.links_to(release)]
 
     def delete(self, release: Release) -> None:
         doomed = temporary_name(release.path)  # It is renamed first, so that nobody sees half a release.
@@ -152,7 +230,7 @@ def wikis(data_dir: Path, only: str | None = None) -> list[Releases]:
 def find_release(name: str, data_dir: Path, wiki: str | None = None) -> Release:
     """`name` is a release's folder, or a name in the data directory."""
     places = [Path(name), data_dir / name, *(releases.folder / name for releases in wikis(data_dir, wiki))]
-    found = {path.resolve() for path in places if path.is_dir() and _NAME.fullmatch(path.resolve().name)}
+    found = {path for path in map(links.followed, places) if path.is_dir() and RELEASE_NAME.fullmatch(path.name)}
     if len(found) != 1:
         problem = "several wikis' releases: add --wiki" if found else "no release: `zhcorpus releases list` shows them"
         raise ZhcorpusError(f"In {data_dir}, {name} names {problem}.")

@@ -6,6 +6,7 @@ must pass before the cap on Prefect's version in pyproject.toml is raised.
 Prefect is imported inside the functions, because some of this is needed before Prefect may be imported.
 """
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -118,3 +119,31 @@ def _as_ordinary_error(flow_run_id: UUID | None = None) -> Iterator[None]:
         yield
     except BaseException as error:
         raise ZhcorpusError(f"A worker failed with {error!r}: run again; finished work is kept.") from error
+
+
+def is_made_up_name(name: str) -> bool:
+    """Whether a run has a name such as `brave-otter`, which Prefect's server gives to a run that has none.
+
+    Nothing records where a name came from. But the server takes its two words from the lists of `coolname`.
+    """
+    from coolname.data import config
+
+    lists: Any = config
+    adjective, _, animal = name.partition("-")
+    adjectives, animals = (lists[part]["lists"] for part in ("adj_any", "subj"))
+    return any(adjective in lists[kind]["words"] for kind in adjectives) and any(
+        animal in lists[kind]["words"] for kind in animals
+    )
+
+
+def log_our_errors_without_tracebacks() -> None:
+    """Prefect logs a traceback at the task, at the flow and at its engine. Our errors need only their sentence."""
+    for name in ("prefect.task_runs", "prefect.flow_runs"):
+        logging.getLogger(name).addFilter(_without_traceback)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    if not (record.exc_info and isinstance(record.exc_info[1], ZhcorpusError)):
+        return True
+    record.exc_info = None
+    return not record.getMessage().startswith("Engine execution exited with unexpected exception")

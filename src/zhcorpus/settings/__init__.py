@@ -20,7 +20,7 @@ from pydantic import (
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import local_path
 from zhcorpus.io.sizes import parse_size
-from zhcorpus.script.variants import WIKI_VARIANTS, variant_name
+from zhcorpus.script.variants import VARIANTS, WIKI_VARIANTS, variant_name
 
 DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
 
@@ -53,6 +53,15 @@ def _address(url: str) -> str:
     if not re.match("https?://[^/]", url):
         raise ValueError(f"{url!r} is not an address: it must start with https:// or http://")
     return url.rstrip("/")
+
+
+def destination(address: str) -> str:
+    """A wrong address is not repeated in the message, because someone may have put a secret into it."""
+    if re.search("[@?:]", address.partition("://")[2]):
+        raise ZhcorpusError("The address to push to must hold no credentials or port: set those in the environment.")
+    if not re.fullmatch(r"(?:s3://[\w.-]+|hf://datasets/[\w.-]+/[\w.-]+)(?:/(?!\.\.?(?:/|$))[^/]+)*/?", address):
+        raise ZhcorpusError("The address to push to must be s3://BUCKET/FOLDER or hf://datasets/OWNER/NAME.")
+    return address.rstrip("/")
 
 
 def _pattern(text: str) -> str:
@@ -235,6 +244,7 @@ class CorpusOptions(SiteSettings):
     variant: Annotated[str, AfterValidator(variant_name)] = Field(
         default="zh-cn",
         description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s.",
+        json_schema_extra={"enum": list(VARIANTS)},
     )
     format: Literal["text", "markdown"] = Field(
         default="text", description="Plain prose, or the whole article with its tables and infoboxes."
@@ -257,7 +267,10 @@ class CorpusOptions(SiteSettings):
         default=None,
         ge=0,
         le=60,
-        description="In a deployment: for how many days to try again if the dump is not ready.",
+        description="In a deployment: for how many days to try again if the dump is late or a site is down.",
+    )
+    push: Annotated[str | None, AfterValidator(lambda address: destination(address) if address else None)] = Field(
+        default=None, description="Copy the release to s3://BUCKET/FOLDER or hf://datasets/OWNER/NAME."
     )
     no_train: bool = Field(default=False, description="Make the corpus only.")
     tokenizer: str | None = Field(
@@ -270,6 +283,10 @@ class Settings(TrainSettings, CorpusOptions):
     @property
     def trains(self) -> bool:
         return not (self.no_train or self.tokenizer)
+
+    @property
+    def is_local(self) -> bool:
+        return self.sample or bool(self.dump)
 
     @property
     def is_trial(self) -> bool:

@@ -16,13 +16,13 @@ def find(url, date="latest", wiki="zhwiki"):
     return Site(url, wiki, Http("me@example.org")).find(date)
 
 
-def test_newest_complete_dump_is_found_and_the_export_preferred(site):
+def test_newest_complete_dump_is_found(site):
     site.export("2026-10-01", b"a")
     site.legacy("2026-11-01", b"b")
     site.export("2026-12-01", b"c", complete=False)
     site.legacy("2026-12-01", b"d", status="in-progress")
     assert (find(site.url).date, find(site.url).layout, len(find(site.url).files)) == ("2026-11-01", "legacy", 1)
-    site.export("2026-11-01", b"e", b"f", b"g", b"h")
+    site.export("2026-11-20", b"e", b"f", b"g", b"h")
     assert [file.name.split("-")[-1] for file in find(site.url).files] == [
         f"{p}.xml.bz2" for p in ("p1p8", "p9p80", "p81p728", "p729p6560")
     ]
@@ -31,6 +31,16 @@ def test_newest_complete_dump_is_found_and_the_export_preferred(site):
         site.requests[0][2]["User-Agent"].startswith("zhcorpus/")
         and "(me@example.org)" in site.requests[0][2]["User-Agent"]
     )
+
+
+def test_multistream_is_preferred_then_one_stream_then_the_export(site):
+    site.export("2026-12-01", b"a")
+    site.legacy("2026-12-01", b"b", status="in-progress")
+    assert find(site.url).layout == "export"
+    site.legacy("2026-12-01", b"c", multistream=False)
+    assert find(site.url).files[0].name == "zhwiki-20261201-pages-articles.xml.bz2"
+    site.legacy("2026-12-01", b"b")
+    assert find(site.url).files[0].name == "zhwiki-20261201-pages-articles-multistream.xml.bz2"
 
 
 def test_a_mirror_may_keep_legacy_dumps_under_another_prefix(site):

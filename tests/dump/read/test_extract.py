@@ -108,7 +108,54 @@ def test_pages_are_sorted_and_counted(tmp_path):
         "pages": 7,
         "dropped": {"redirect": 1, "other_namespace": 4, "deleted_text": 1},
         "newest": "2026-05-08",
+        "failures": [],
+        "without_text": [],
     }
+
+
+def spoiled(namespace, pattern, replacement):
+    """A dump of three pages, the second of which has a fault."""
+    bad = re.sub(pattern, lambda _: replacement, page(9, "名:壞", "文", namespace), flags=re.S)
+    return b"".join(dump_xml([page(1, "甲", "文"), bad, page(12, "乙", "文")]))
+
+
+@pytest.mark.parametrize("namespace", [0, 10])
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "error"),
+    [
+        (rb"<revision>.*</revision>", b"", "no revision"),
+        (rb"<text.*</text>", b"", "no <text>"),
+        (rb"2026-05", b"0000-00", "no time"),
+        (rb"</text>", b"\x0b</text>", "U+000B"),
+        (rb"</text>", b"&#1;</text>", "U+0001"),
+        (rb"</text>", b"&#xD800;</text>", "U+D800"),
+        (rb"</text>", "\uffff</text>".encode(), "U+FFFF"),
+        (rb"</text>", b"\xed\xa0\x80</text>", "U+D800"),
+    ],
+)
+def test_a_page_that_cannot_be_read_is_skipped_counted_and_named(tmp_path, namespace, pattern, replacement, error):
+    articles, templates, (summary,) = read(tmp_path / "dump", spoiled(namespace, pattern, replacement))
+    (failure,) = summary["failures"]
+    assert ([article[0] for article in articles], templates) == ([1, 12], [])
+    assert (failure["id"], failure["title"]) == (9, "名:壞") and error in failure["error"]
+    assert summary["dropped"] == {"other_namespace" if namespace else "failed": 1}
+
+
+@pytest.mark.parametrize("namespace", [0, 10])
+@pytest.mark.parametrize(
+    ("text", "is_lost"),
+    [(b'<text bytes="90" sha1="a" />', 1), (b'<text bytes="9"></text>', 1), (b'<text bytes="0" />', 0)],
+)
+def test_an_empty_text_that_should_have_bytes_is_lost_and_not_empty(tmp_path, namespace, text, is_lost):
+    articles, templates, (summary,) = read(tmp_path / "dump", spoiled(namespace, rb"<text.*</text>", text))
+    assert len(articles + templates) == 3 - is_lost
+    assert [page["title"] for page in summary["without_text"]] == ["名:壞"] * is_lost
+    assert summary["dropped"]["missing_text"] == (is_lost and namespace == 0)
+
+
+def test_xml_that_mediawiki_cannot_have_written_is_refused_with_its_page(tmp_path):
+    with pytest.raises(ZhcorpusError, match=r"not a well-formed.*page 9, '名:壞'"):
+        read(tmp_path / "dump", spoiled(0, rb"</text>", b"&b;</text>"))
 
 
 def flipped(content, at):

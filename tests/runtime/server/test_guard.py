@@ -25,6 +25,14 @@ def test_only_programs_and_our_own_pages_get_through(method, path, headers, allo
     assert is_allowed(method, path, {"host": "127.0.0.1:4200"} | headers) == allowed
 
 
+@pytest.mark.parametrize("sign", [{"origin": "https://corpus.example"}, {"x-forwarded-for": "192.0.2.1"}])
+def test_a_request_through_a_proxy_gets_in_only_if_the_server_has_a_password(sign):
+    headers, names = {"host": "corpus.example"} | sign, ("corpus.example",)
+    assert is_allowed("POST", "/api/flows", headers, names, has_password=True)
+    assert not is_allowed("POST", "/api/flows", headers, names)
+    assert not is_allowed("POST", "/api/flows", headers | {"origin": "https://site.example"}, names, has_password=True)
+
+
 def test_the_path_that_compose_files_give_to_uvicorn_leads_to_the_guarded_server():
     """Users have copied docker/compose.yaml, so this path must stay."""
     compose = (Path(__file__).parents[3] / "docker/compose.yaml").read_text("utf-8")

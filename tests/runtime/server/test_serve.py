@@ -1,152 +1,163 @@
-import datetime
-import shutil
+import re
+import subprocess
 import sys
 from pathlib import Path
 
 import datasets
 import pytest
-import requests
-from requests.adapters import HTTPAdapter, Retry
-from support.commands import environment, manifest, run, serving, wait_for
+from support.commands import environment, free_port, manifest, run, wait_for
 from support.dumps import dump_xml, invented_pages, packed
+from support.served import PREFECT, serving
 from support.site import DumpSite
 
+from zhcorpus.script.variants import VARIANTS
+
 pytestmark = pytest.mark.slow
-PREFECT = [sys.executable, "-m", "prefect"]
-DUMP = packed(dump_xml(invented_pages(400)))
-# The server answers 503 while a run holds its SQLite database. Prefect's own client then asks again, and so do we.
-HTTP = requests.Session()
-HTTP.mount(
-    "http://", HTTPAdapter(max_retries=Retry(8, backoff_factor=0.2, status_forcelist=[503], allowed_methods=None))
-)
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """A data directory with one earlier run, being served."""
-    data = tmp_path_factory.mktemp("served") / "data"
-    run("run", "--sample", "--data-dir", data, "--no-train")
-    with DumpSite() as site, serving(data, site.url) as api:
-        site.export("2020-12-01", DUMP)
-        yield data, api, site
-
-
-def runs(api, **flow_runs):
-    return HTTP.post(f"{api}/flow_runs/filter", json={"flow_runs": flow_runs}).json()
-
-
-def run_deployment(api, *parameters):
-    words = ["deployment", "run", "corpus/zhwiki", "--watch", "--watch-interval", "1"]
-    run(*words, *(f"--param={each}" for each in parameters), command=PREFECT, env=environment(PREFECT_API_URL=api))
-
-
-def deployment(api):
-    return HTTP.get(f"{api}/deployments/name/corpus/zhwiki").json()
+def data(tmp_path_factory):
+    """A data directory with one earlier run."""
+    folder = tmp_path_factory.mktemp("served") / "data"
+    run("run", "--sample", "--data-dir", folder, "--no-train")
+    return folder
 
 
 @pytest.fixture(scope="module")
-def deployed_run(served):
-    _, api, _ = served
-    run_deployment(api, "date=20201201", "vocab_size=1400")
-    return runs(api, name={"any_": ["zhwiki 2020-12-01"]})[0]
+def site():
+    with DumpSite() as running:
+        running.legacy("2020-12-01", packed(dump_xml(invented_pages(400))))
+        yield running
 
 
-def test_prefect_deployment_run_makes_a_release_that_loads(served, deployed_run, tmp_path):
-    release = served[0] / "zhwiki" / "latest"
-    assert (deployed_run["state_type"], manifest(release)["tokenizer"]["entries"]) == ("COMPLETED", 1400)
+@pytest.fixture(scope="module")
+def proxies():
+    nowhere = f"127.0.0.1:{free_port()}"
+    return {"http_proxy": f"http://{nowhere}", "all_proxy": f"socks://{nowhere}", "no_proxy": "[::1]"}
+
+
+@pytest.fixture(scope="module")
+def server(data, site, proxies):
+    with serving(data, site.url, "--vocab-size", 1500, **proxies) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def deployed_run(server, proxies):
+    """Started with the lines that `serve` has printed, behind proxies that lead nowhere."""
+    script = "\n".join(server.said.splitlines()[1:]) + " --watch-interval 1 -p date=20201201 -p vocab_size=1400"
+    env = environment(**proxies)
+    env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
+    subprocess.run(["sh", "-c", script], env=env, check=True, capture_output=True)
+    return server.runs(name={"any_": ["zhwiki 2020-12-01 zh-cn"]})[0]
+
+
+def test_prefect_deployment_run_makes_a_release_that_loads(data, deployed_run, tmp_path):
+    release = data / "zhwiki" / "latest"
+    assert (deployed_run["state_name"], manifest(release)["tokenizer"]["entries"]) == ("Completed", 1400)
     assert sum(datasets.load_dataset(str(release / "corpus"), cache_dir=tmp_path).num_rows.values()) == 400
 
 
-def test_every_parameter_has_help_and_one_dump_is_a_string(served):
-    _, api, _ = served
-    found = deployment(api)
-    assert all(field["description"] for field in found["parameter_openapi_schema"]["properties"].values())
-    paused = {"parameters": {"dump": "/a.bz2", "date": "2026-12-01"}, "state": {"type": "CANCELLED"}}
-    assert HTTP.post(f"{api}/deployments/{found['id']}/create_flow_run", json=paused).ok
+def test_the_summary_is_in_the_state_and_the_log(server, data, deployed_run):
+    message = deployed_run["state"]["message"]
+    assert f"Release    {(data / 'zhwiki/latest').resolve()}" in message
+    wait_for(lambda: message in server.log(deployed_run), 20)
 
 
-def test_run_uses_the_server_and_earlier_runs_show(served):
-    data, api, _ = served
-    run("run", "--sample", "--data-dir", data, "--no-train", "--variant", "zh-tw")
-    assert [found["state_type"] for found in runs(api, name={"any_": ["sample"]})] == ["COMPLETED"] * 2
+def test_every_parameter_has_help_in_the_forms_words(server):
+    fields = server.deployment()["parameter_openapi_schema"]["properties"]
+    assert all(field["description"] and "--" not in field["description"] for field in fields.values())
+    assert (fields["variant"]["enum"], fields["format"]["enum"]) == (list(VARIANTS), ["text", "markdown"])
 
 
-def test_other_sites_and_a_taken_port_are_refused(served, tmp_path):
-    data, api, site = served
-    assert HTTP.post(f"{api}/flows/filter", headers={"Origin": "https://site.example"}).status_code == 403
-    port = api.removesuffix("/api").rpartition(":")[2]
-    assert (
-        "another --port"
-        in run("serve", "--data-dir", tmp_path, "--port", port, "--mirror", site.url, check=False).stderr
-    )
+def test_a_typed_name_stays_and_other_spellings_of_a_variant_still_work(server, small_dump):
+    ended = server.ended(server.start("my-test", dump=str(small_dump), no_train=True, variant="zh_TW"))
+    assert (ended["name"], ended["state_name"]) == ("my-test", "Completed")
+
+
+@pytest.mark.parametrize(
+    ("parameters", "sentence"),
+    [
+        ({"vocab_size": 9}, "vocab_size 9 is too small: the fixed tokens alone need 263."),
+        ({"workers": "two"}, "workers: Input should be a valid integer, unable to parse string as an integer."),
+        ({"dump": "/no/such--date.bz2"}, "/no/such--date.bz2 is not there."),
+    ],
+)
+def test_a_mistake_in_the_form_fails_with_one_sentence(server, parameters, sentence):
+    ended = server.ended(server.start(**parameters))
+    assert (ended["state_name"], ended["state"]["message"]) == ("Failed", sentence)
+    wait_for(lambda: "Process for flow run" in server.log(ended) or "exited" in server.log(ended), 30)
+    assert "Traceback" not in server.log(ended)
+
+
+def test_run_uses_the_server_and_earlier_runs_show(server, data):
+    run("run", "--sample", "--data-dir", data, "--no-train", "--variant", "zh-tw", "--format", "markdown")
+    found = server.runs(name={"any_": ["sample zh-cn", "sample zh-tw markdown"]})
+    assert [each["state_type"] for each in found] == ["COMPLETED"] * 2
+
+
+def test_other_sites_and_a_taken_port_are_refused(server, data, site, tmp_path):
+    assert server.http.post(f"{server.api}/flows/filter", headers={"Origin": "https://site.example"}).status_code == 403
+    taken = run("serve", "--data-dir", tmp_path, "--port", server.port, "--mirror", site.url, check=False)
+    assert "another --port" in taken.stderr
     assert "served already" in run("serve", "--data-dir", data, "--mirror", site.url, check=False).stderr
 
 
-def test_a_schedule_fires_asks_for_its_month_and_tries_again_a_day_later(served):
-    data, api, site = served
-    now = datetime.datetime.now(datetime.UTC)
-    once = {"rrule": f"DTSTART:{now + datetime.timedelta(seconds=10):%Y%m%dT%H%M%S}Z\nRRULE:FREQ=DAILY;COUNT=1"}
-    address = f"{api}/deployments/{deployment(api)['id']}"
-    HTTP.post(f"{address}/schedules", json=[{"schedule": once, "active": True}]).raise_for_status()
-    HTTP.post(f"{address}/schedule", json={"min_runs": 5}).raise_for_status()
-    (early,) = wait_for(lambda: runs(api, state={"name": {"any_": ["NotReady"]}}))
-    assert (early["auto_scheduled"], early["state_type"]) == (True, "COMPLETED")
-
-    (later,) = runs(api, idempotency_key={"any_": [f"after-{early['id']}"]})
-    assert (later["parameters"]["date"], later["parameters"]["wait_days"]) == (f"{now:%Y-%m}-01", 19)
-    assert datetime.datetime.fromisoformat(later["expected_start_time"]) > now + datetime.timedelta(hours=23)
-    site.legacy(f"{now:%Y-%m}-01", DUMP)
-    due = {"state": {"type": "SCHEDULED", "state_details": {"scheduled_time": now.isoformat()}}, "force": True}
-    HTTP.post(f"{api}/flow_runs/{later['id']}/set_state", json=due).raise_for_status()
-    wait_for(lambda: HTTP.get(f"{api}/flow_runs/{later['id']}").json()["state_type"] == "COMPLETED")
-    assert len(list(data.glob(f"zhwiki/{now:%Y-%m}-01-*"))) == 1
-
+def test_a_run_that_waits_for_a_month_asks_the_site_nothing_once_that_has_a_release(server, site, deployed_run):
     site.requests.clear()
-    run_deployment(api, f"date={now:%Y-%m}-01", "wait_days=0")
+    server.run_deployment("date=2020-12-01", "wait_days=0", "vocab_size=1400")
     assert site.requests == []
 
 
-def test_a_scheduled_run_that_died_is_due_again_and_a_persons_is_closed(served):
-    _, api, _ = served
-    address = f"{api}/deployments/{deployment(api)['id']}/create_flow_run"
+def test_the_workers_container_makes_a_dead_scheduled_run_due_and_closes_a_persons(server, data):
+    address = f"deployments/{server.deployment()['id']}/create_flow_run"
     dead = {"parameters": {"sample": True, "no_train": True}, "state": {"type": "RUNNING"}}
-    HTTP.post(address, json=dead | {"name": "by hand"}).raise_for_status()
-    scheduled = HTTP.post(address, json=dead | {"idempotency_key": "scheduled"}).json()
-    at_start = "from zhcorpus.runtime.server.client import close_dead_runs; close_dead_runs()"
-    run("-c", at_start, command=[sys.executable], env=environment(PREFECT_API_URL=api))
-    assert runs(api, name={"any_": ["by hand"]})[0]["state_type"] == "CRASHED"
-    wait_for(lambda: HTTP.get(f"{api}/flow_runs/{scheduled['id']}").json()["state_type"] == "COMPLETED")
+    by_hand, scheduled = server.post(address, **dead), server.post(address, **dead, idempotency_key="scheduled")
+    (module,) = re.findall(r"python -m (\S+) &&", (ROOT / "docker/compose.yaml").read_text("utf-8"))
+    run("-m", module, command=[sys.executable], env=environment(PREFECT_API_URL=server.api), cwd=data.parent)
+    assert [server.ended(each)["state_type"] for each in (by_hand, scheduled)] == ["CRASHED", "COMPLETED"]
 
 
-def test_the_ui_shows_the_shards_and_the_artifacts(served, deployed_run):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("no chromium")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
-        page.goto(f"{served[1].removesuffix('/api')}/v2/runs/flow-run/{deployed_run['id']}")
-        for tab, text in ("Task Runs", "convert zhwiki 2020-12-01 1/1"), ("Artifacts", "zhwiki-counts"):
-            page.get_by_role("tab", name=tab).click()
-            playwright.expect(page.get_by_text(text).first).to_be_visible(timeout=30_000)
+def test_the_ui_shows_the_shards_and_the_artifacts_and_leads_to_the_report(server, deployed_run, browser):
+    page = browser.new_page()
+    page.goto(f"http://127.0.0.1:{server.port}/v2/runs/flow-run/{deployed_run['id']}")
+    for tab, text in ("Task Runs", "convert zhwiki 2020-12-01 1/1"), ("Artifacts", "zhwiki-summary"):
+        page.get_by_role("tab", name=tab).click()
+        page.get_by_text(text).first.wait_for()
+    page.goto(page.get_by_role("link", name="Open the report").last.evaluate("link => link.href"))
+    assert page.title().startswith("zhwiki 2020-12-01")
 
 
-def test_prefect_yaml_declares_the_deployment_that_serve_does(served, tmp_path):
-    _, api, _ = served
-    before = deployment(api)
+def test_prefect_yaml_declares_the_deployment_that_serve_does(server, tmp_path):
+    before = server.deployment()
     # Under another name and paused, because with its default mirror it must never run here.
-    declared = (Path(__file__).parents[3] / "prefect.yaml").read_text("utf-8")
+    declared = (ROOT / "prefect.yaml").read_text("utf-8")
     (tmp_path / "prefect.yaml").write_text(
         declared.replace("- name: zhwiki", "- name: copy\n    paused: true"), "utf-8"
     )
-    run("--no-prompt", "deploy", "--all", command=PREFECT, env=environment(PREFECT_API_URL=api), cwd=tmp_path)
-    after = HTTP.get(f"{api}/deployments/name/corpus/copy").json()
-    HTTP.delete(f"{api}/deployments/{after['id']}")
+    run("--no-prompt", "deploy", "--all", command=PREFECT, env=environment(PREFECT_API_URL=server.api), cwd=tmp_path)
+    after = server.get("deployments/name/corpus/copy")
+    server.http.delete(f"{server.api}/deployments/{after['id']}")
     assert (after["parameters"], after["job_variables"]) == (
         {"data_dir": f"{tmp_path}/data"},
         {"working_dir": str(tmp_path)},
     )
-    for key in ("entrypoint", "work_pool_name"):
+    for key in ("entrypoint", "work_pool_name", "enforce_parameter_schema"):
         assert after[key] == before[key]
     assert after["parameter_openapi_schema"]["properties"] == before["parameter_openapi_schema"]["properties"]
     assert after["schedules"][0]["schedule"] in [schedule["schedule"] for schedule in before["schedules"]]
+
+
+def test_a_restart_keeps_what_was_saved_in_the_ui_and_says_what_it_overrides(site, tmp_path):
+    (tmp_path / "options.toml").write_text("min-chars = 5")
+    with serving(tmp_path / "data", site.url) as first:
+        address = f"{first.api}/deployments/{first.deployment()['id']}"
+        saved = first.deployment()["parameters"] | {"variant": "zh-tw", "format": "markdown"}
+        first.http.patch(address, json={"parameters": saved}).raise_for_status()
+        first.http.post(f"{address}/schedules", json=[{"schedule": {"cron": "0 4 9 * *"}}]).raise_for_status()
+        schedules = first.deployment()["schedules"]
+    with serving(tmp_path / "data", site.url, "--format", "text", "--config", tmp_path / "options.toml") as second:
+        assert len(schedules) == 2 and second.deployment()["schedules"] == schedules
+        assert second.deployment()["parameters"] == saved | {"format": "text", "min_chars": 5}
+    assert 'in the UI: variant="zh-tw"\n' in second.said and 'format: "markdown" is now "text"' in second.said

@@ -107,6 +107,10 @@ def test_rows_are_what_transformers_gives(byte_tokenizer, encoded):
     assert (record["truncated"], record["empty_records"], 1 in rows["input_ids"][2]) == (1, 1, False)
 
 
+def test_encoding_again_into_the_same_folder_loads_the_new_ids(encoded):
+    assert encoded([{"text": "a"}], max_length=1)[1] != encoded([{"text": "b"}], max_length=1)[1]
+
+
 def test_a_special_tokens_text_is_that_token_if_asked(encoded):
     assert encoded([{"text": "[EOS]"}], max_length=2, allow_special=True)[1]["input_ids"] == [[1, 0]]
 

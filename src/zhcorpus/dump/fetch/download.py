@@ -8,9 +8,9 @@ from pathlib import Path
 
 import requests
 
-from zhcorpus.dump.fetch.http import STALL_SECONDS, Http, NotFound, Transient
+from zhcorpus.dump.fetch.http import STALL_SECONDS, Http, NotFound
 from zhcorpus.dump.source import CHECKSUM_LISTS, DumpFile, Source
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.errors import Transient, TryLater, ZhcorpusError
 from zhcorpus.io.files import checksum, require_space, sync, write_text
 
 _CHUNK = 1 << 18
@@ -18,7 +18,7 @@ _FIRST_WINDOW = 1 << 19
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+|\*)")
 
 
-class WrongChecksum(ZhcorpusError):
+class WrongChecksum(TryLater):
     pass
 
 
@@ -89,7 +89,7 @@ class Download:
                     start, total = self._extent(response, have)
                     yield from self._receive(response, start, have)
             except NotFound as error:
-                raise ZhcorpusError(f"{error} The site lists this file, so try again later or use --mirror.") from error
+                raise TryLater(f"{error} The site lists this file, so try again later or use --mirror.") from error
             if self.part.stat().st_size >= (self.file.size or total or 0):
                 return
             if self.part.stat().st_size == have:

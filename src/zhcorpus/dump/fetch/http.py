@@ -1,28 +1,21 @@
 """Requests to the dump site, made as Wikimedia asks, and what each kind of failure means."""
 
-import ipaddress
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from urllib.parse import urlsplit
 
 import requests
 import urllib3
 
 from zhcorpus import __version__
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.errors import Transient, ZhcorpusError
+from zhcorpus.io.proxies import proxies_for
 
 CONNECTIONS = 2  # Wikimedia allows 3 from one address. One is left spare for a connection that is still closing.
 CONNECT_SECONDS, ANSWER_SECONDS, STALL_SECONDS = 4, 10, 30
 _LONGEST_WAIT = 900
-
-
-class Transient(ZhcorpusError):
-    """A failure that may be gone on a later try."""
-
-    retry_after = 0.0
 
 
 class NotFound(ZhcorpusError):
@@ -45,11 +38,9 @@ class Http:
         headers = {"User-Agent": self._user_agent(), "Accept-Encoding": "identity"}
         if span:
             headers["Range"] = f"bytes={span}"
-        host = urlsplit(url).hostname or ""
-        proxies = {"no_proxy": host} if _is_loopback(host) else None
         try:
             with requests.request(
-                method, url, headers=headers, proxies=proxies, stream=True, timeout=(CONNECT_SECONDS, timeout)
+                method, url, headers=headers, proxies=proxies_for(url), stream=True, timeout=(CONNECT_SECONDS, timeout)
             ) as response:
                 _check(response, url)
                 yield response
@@ -59,13 +50,6 @@ class Http:
     def _user_agent(self) -> str:
         contact = self.contact or "a Wikipedia corpus builder; its user gave no contact"
         return f"zhcorpus/{__version__} ({contact}) requests/{requests.__version__}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _cause(error: BaseException) -> str:

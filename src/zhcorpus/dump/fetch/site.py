@@ -1,4 +1,4 @@
-"""Finding a complete dump on Wikimedia's dump site or a mirror, in either layout."""
+"""Finding a complete dump on Wikimedia's dump site or a mirror, in whichever layout it has."""
 
 import json
 import re
@@ -6,16 +6,22 @@ from dataclasses import dataclass
 
 from zhcorpus.dump.fetch.http import Http, NoConnection, NotFound
 from zhcorpus.dump.source import DumpFile, Source, parse_checksums
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.errors import TryLater, ZhcorpusError
 
 _LISTED_DATE = re.compile(r'href="(?:[^"]*/)?(\d{4})-?(\d\d)-?(\d\d)/?"')
 _FILE_NAME = re.compile(r"\w[\w.-]*")  # it must not lead out of the download folder
 _FIRST_PAGE = re.compile(r"-p(\d+)[pr]")
-_LEGACY_JOBS = ("articlesmultistreamdumprecombine", "articlesmultistreamdump")
+# Multistream comes first, and then pages-articles in one stream. A small wiki has no job that recombines parts.
+_LEGACY_JOBS = (
+    "articlesmultistreamdumprecombine",
+    "articlesmultistreamdump",
+    "articlesdumprecombine",
+    "articlesdump",
+)
 _MIRROR_PREFIX = "/dumps"  # Mirrors of the whole site keep the legacy dumps in this folder.
 
 
-class NoSuchDump(ZhcorpusError):
+class NoSuchDump(TryLater):
     """The site has no complete dump of that date: not yet, or no longer."""
 
 
@@ -26,12 +32,12 @@ class Site:
     http: Http
 
     def find(self, date: str) -> Source:
-        """The dump of a date, or the newest for `latest`. If both layouts have that date, the export is taken."""
+        """The dump of a date, or the newest for `latest`."""
         try:
             return self._newest() if date == "latest" else self._dated(date)
         except NoConnection as error:
             advice = "Set HTTPS_PROXY, name another site with --mirror, or fetch the dump elsewhere and pass --dump."
-            raise ZhcorpusError(f"{error} {advice}") from error
+            raise TryLater(f"{error} {advice}") from error
 
     def _newest(self) -> Source:
         dates = self._dates()
@@ -51,11 +57,12 @@ class Site:
         return f"The dates there are {', '.join(dates)}." if dates else "It lists no dates: check --wiki and --mirror."
 
     def _complete(self, date: str) -> Source | None:
-        if files := self._export_files(f"{self._export_folder()}{date}/xml/bzip2/"):
-            return Source(self.wiki, date, "export", _in_page_order(files))
+        """The export is the last choice, because it has been found to lack pages and text that the legacy dump has."""
         for folder in self._legacy_folders():
             if files := self._legacy_files(f"{folder}{date.replace('-', '')}/"):
                 return Source(self.wiki, date, "legacy", _in_page_order(files))
+        if files := self._export_files(f"{self._export_folder()}{date}/xml/bzip2/"):
+            return Source(self.wiki, date, "export", _in_page_order(files))
         return None
 
     def _export_folder(self) -> str:
@@ -102,8 +109,8 @@ class Site:
             return ""
 
 
-def _unreadable(url: str) -> ZhcorpusError:
-    return ZhcorpusError(f"{url} is not a list of dump files. A proxy or a login page may have answered in its place.")
+def _unreadable(url: str) -> TryLater:
+    return TryLater(f"{url} is not a list of dump files. A proxy or a login page may have answered in its place.")
 
 
 def _in_page_order(files: list[DumpFile]) -> tuple[DumpFile, ...]:

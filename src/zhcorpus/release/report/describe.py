@@ -1,5 +1,6 @@
 """Adding `report.html` and the dataset card to a release that is being made."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,12 +13,14 @@ from markupsafe import Markup
 from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.io.files import write_text
 from zhcorpus.io.parquet import rows
+from zhcorpus.io.printable import printable
 from zhcorpus.io.sizes import format_size
 from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.manifest import Manifest, TokenizerRecord
 from zhcorpus.release.report import figures, markdown
 from zhcorpus.release.report.templates import render
 from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
+from zhcorpus.release.report.warnings import warnings_of
 from zhcorpus.release.store import Release
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.wikitext.library.wikis import what_does_not_apply
@@ -25,6 +28,9 @@ from zhcorpus.wikitext.library.wikis import what_does_not_apply
 _SAMPLES, _CANDIDATES, _SAMPLE_CHARACTERS = 3, 300, 1500
 _RENDERED_CHARACTERS = 4000
 _COLOURED_CHARACTERS, _LONGEST_TOKENS, _GAPS = 350, 40, 15
+_OPENERS, _CLOSERS = ("{{", "[[", "{|", "<!--"), ("}}", "]]", "|}", "-->")
+_BRACKETS = re.compile(r"(\{\{|\}\}|\[\[|\]\]|^\{\||^\|\}(?!\})|<!--|-->)")
+_WORD = re.compile(r"\w")
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,16 @@ class Sample:
         return Markup(parser.render(self.text if len(self.text) < _RENDERED_CHARACTERS else whole_lines))
 
 
-def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[StepOutput]) -> None:
+def write_card_and_report(
+    folder: Path, manifest: Manifest, raw: Sequence[StepOutput], link_warning: str | None
+) -> None:
     """`raw` is the output of extract, from which the report shows some wikitext."""
     write_text(folder / "corpus" / "README.md", markdown.card(manifest))
     release, counts = Release(folder), manifest.counts
     page = render(
         "report.html",
         manifest=manifest,
+        warnings=[printable(warning) for warning in (*warnings_of(manifest), link_warning) if warning],
         size=format_size(counts.text_bytes),
         funnel=figures.funnel(counts),
         lengths=[(f"{low:,}–{2 * low - 1:,}", count) for low, count in counts.lengths.items()],
@@ -72,7 +81,7 @@ def _samples(raw: Sequence[StepOutput], release: Release) -> list[Sample]:
     for page_id, wikitext in sources:
         if page_id in wanted:
             title, text = wanted.pop(page_id)
-            found.append(Sample(title, wikitext, text))
+            found.append(Sample(title, from_the_prose(wikitext), text))
         if not wanted:
             break
     found.sort(key=lambda sample: abs(len(sample.wikitext) - 0.8 * _SAMPLE_CHARACTERS))
@@ -80,6 +89,24 @@ def _samples(raw: Sequence[StepOutput], release: Release) -> list[Sample]:
     with_table = next((sample for sample in found if "\n| --- |" in sample.text), None)
     found.sort(key=lambda sample: sample != with_table)
     return found[:_SAMPLES]
+
+
+def from_the_prose(wikitext: str) -> str:
+    """Pass over the infoboxes, banners and pictures at the top. They would fill the box, and give no prose."""
+    depth = start = 0
+    for line in wikitext.splitlines(keepends=True):
+        outside = ""
+        for piece in _BRACKETS.split(line):
+            if piece in _OPENERS:
+                depth += 1
+            elif piece in _CLOSERS:
+                depth = max(depth - 1, 0)
+            elif depth == 0:
+                outside += piece
+        if _WORD.search(outside) and not line.startswith("__"):
+            return f"…\n{wikitext[start:]}" if wikitext[:start].strip() else wikitext
+        start += len(line)
+    return wikitext
 
 
 def _tokenizer(release: Release, record: TokenizerRecord) -> dict[str, Any]:
@@ -92,6 +119,7 @@ def _tokenizer(release: Release, record: TokenizerRecord) -> dict[str, Any]:
     words = [token for kind, tokens in kinds.items() if kind != "special" for token in tokens]
     return {
         "rows": figures.tokenizer_rows(record),
+        "caution": figures.caution(record),
         "spans": token_spans(bundle, longest_text[:_COLOURED_CHARACTERS]),
         "kinds": sorted(kind_sizes, key=lambda kind: -kind[1]),
         "longest": sorted(words, key=lambda token: -len(token.encode()))[:_LONGEST_TOKENS],

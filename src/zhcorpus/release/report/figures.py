@@ -7,6 +7,7 @@ from zhcorpus.wikitext.losses import Reason
 
 Rows = list[tuple[str, str]]
 
+_LITTLE_TEXT = 100_000  # characters
 _LOSSES: dict[str, str] = {
     Reason.UNKNOWN_TEMPLATE: "Unknown templates in sentences",
     Reason.UNKNOWN_BOX: "Unknown templates on a line of their own",
@@ -57,6 +58,16 @@ def tokenizer_rows(tokenizer: TokenizerRecord) -> Rows:
         ("Unknown tokens", f"{figures.unknown_tokens:,}"),
         ("Entries in use", f"{figures.entries_used:,}"),
     ]
+
+
+def caution(tokenizer: TokenizerRecord) -> str:
+    """Why the tokenizer's figures may mislead, or nothing."""
+    reasons = []
+    if tokenizer.figures.characters < _LITTLE_TEXT:
+        reasons.append(f"These figures come from only {tokenizer.figures.characters:,} characters, so they are rough.")
+    if tokenizer.measured_on == "train" and not tokenizer.carried_from:
+        reasons.append("The tokenizer was trained on the same text, so it will do worse on any other.")
+    return " ".join(reasons)
 
 
 def comparison_rows(comparison: Comparison) -> Rows:

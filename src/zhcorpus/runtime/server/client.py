@@ -17,17 +17,32 @@ _UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
 
 
 def check_reachable() -> None:
+    """The server tells anyone of its health, so a second request finds out whether it wants a password."""
     with get_client(sync_client=True) as client:
         error = client.api_healthcheck()
-        if error:
+        if error and not isinstance(error, httpx.HTTPStatusError):
             raise ZhcorpusError(
                 f"The Prefect API at {client.api_url} does not answer ({error}): "
                 "start it, or unset PREFECT_API_URL to use a private one."
             )
+        with _refusals_explained():
+            client.read_flows(limit=1)
 
 
-def close_dead_runs() -> None:
-    """Call this on a server that has just started. Any run that still seems to be going has died.
+@contextmanager
+def _refusals_explained() -> Iterator[None]:
+    try:
+        yield
+    except httpx.HTTPStatusError as error:
+        status, server = error.response.status_code, error.request.url.netloc.decode()
+        if status in (401, 403):
+            advice = "set PREFECT_API_AUTH_STRING to its user:password, or PREFECT_API_KEY for Prefect Cloud"
+            raise ZhcorpusError(f"The Prefect server at {server} wants a password, or another one: {advice}.") from None
+        raise ZhcorpusError(f"The Prefect server at {server} answered {status}: check PREFECT_API_URL.") from error
+
+
+def close_dead_runs(work_pool: str | None = None) -> None:
+    """Call this when a server, or the only worker of `work_pool`, starts. A run that seems to be going has died.
 
     A run that the schedule started is made due again, and one that a person started is marked as crashed. The first
     kind is told by its idempotency key, which also means that the schedule would never make it a second time.
@@ -36,10 +51,13 @@ def close_dead_runs() -> None:
     crashed: State[None] = Crashed(message="Its process ended without a word. The next run reuses what it finished.")
     with get_client(sync_client=True) as client:
         for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(_UNFINISHED)):
+            if work_pool not in (None, run.work_pool_name):
+                continue
+            of_this_run = TaskRunFilter.model_validate(_UNFINISHED | {"flow_run_id": {"any_": [run.id]}})
+            for task in client.read_task_runs(task_run_filter=of_this_run):
+                client.set_task_run_state(task.id, crashed, force=True)
             resumes = run.deployment_id and run.idempotency_key and run.state_name != "Cancelling"
             client.set_flow_run_state(run.id, again if resumes else crashed, force=True)
-        for task in client.read_task_runs(task_run_filter=TaskRunFilter.model_validate(_UNFINISHED)):
-            client.set_task_run_state(task.id, crashed, force=True)
 
 
 @contextmanager
@@ -47,7 +65,8 @@ def reporting_to_server() -> Iterator[None]:
     """Run a flow in this block. At its end the server has every state and log, or else the error says that it died."""
     timeout = _DRAIN_SECONDS
     try:
-        yield
+        with _refusals_explained():
+            yield
     except httpx.TransportError as error:  # Our own downloads do not use httpx, so this is Prefect's client.
         timeout = 0
         raise ZhcorpusError(

@@ -28,7 +28,7 @@ def prefect_api(data_dir: Path, on_wait: Callable[[str], None], preload: str) ->
     os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "2")
     with claim_data_dir(data_dir, on_wait) as lock_or_address:
         if isinstance(lock_or_address, str):
-            os.environ.update(PREFECT_HOME=str(home_of(data_dir)), PREFECT_API_URL=lock_or_address)
+            environment.use_own_server(data_dir, home_of(data_dir), lock_or_address)
             with _connected(preload):
                 yield
             return

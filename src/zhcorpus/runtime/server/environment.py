@@ -6,6 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from zhcorpus.io import proxies
+
+DATA_DIR = "ZHCORPUS_DATA_DIR"  # the data directory whose reports the server offers
+SERVER_NAME = "ZHCORPUS_SERVER_NAME"  # host names that the server accepts besides the loopback ones
+SERVER_PASSWORD, CLIENT_PASSWORD = "PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -20,9 +25,18 @@ _NAMES_AN_API = re.compile(r"(?i)prefect_api_url|^\s*(?:api\.)?url\s*=|^\s*api\s
 def prepare() -> None:
     """Turn off telemetry and Prefect's hidden temporary server, and keep loopback traffic away from proxies."""
     os.environ.update(NO_TELEMETRY, PREFECT_SERVER_EPHEMERAL_ENABLED="false")
-    bypass = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-    if bypass != "*":
-        os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(filter(None, (bypass, "127.0.0.1,localhost")))
+    proxies.tidy_environment()
+
+
+def password() -> str | None:
+    """The password for a server of our own, as `user:password`. Either of Prefect's two variables gives it."""
+    return os.environ.get(SERVER_PASSWORD) or os.environ.get(CLIENT_PASSWORD) or None
+
+
+def use_own_server(data_dir: Path, home: Path, api: str) -> None:
+    os.environ.update({"PREFECT_HOME": str(home), "PREFECT_API_URL": api, DATA_DIR: str(data_dir.absolute())})
+    if shared := password():
+        os.environ[SERVER_PASSWORD] = os.environ[CLIENT_PASSWORD] = shared
 
 
 def turn_telemetry_off_by_default() -> None:

@@ -16,6 +16,7 @@ from typing import IO
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import require_space
 from zhcorpus.runtime.prefect_internals import PROMPT_TASK_RECORDING
+from zhcorpus.runtime.server import environment
 from zhcorpus.runtime.server.children import child_process
 
 _START_SECONDS = 300
@@ -104,7 +105,7 @@ def running_server(data_dir: Path, lock: IO[str], port: int | None = None) -> It
         ) from error
     settings = _ALWAYS | (_FOR_ONE_RUN if port is None else {"PREFECT_UI_STATIC_DIRECTORY": str(home / "ui")})
     bound = listener.getsockname()[1]
-    os.environ.update(PREFECT_HOME=str(home), PREFECT_API_URL=f"http://127.0.0.1:{bound}/api")
+    environment.use_own_server(data_dir, home, f"http://127.0.0.1:{bound}/api")
     shared = (listener.fileno(), lock.fileno())
     module = "zhcorpus.runtime.server.api_process"
     with (

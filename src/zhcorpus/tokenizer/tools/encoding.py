@@ -16,13 +16,13 @@ from tokenizers import Tokenizer
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io import texts
-from zhcorpus.io.files import remove, replacing_folder, write_json
+from zhcorpus.io.files import checksum, digest, remove, replacing_folder, write_json, write_text
 from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import EncodeSettings
 from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
 
 RECORD = "encoded.json"
-_OURS = re.compile(r"(train|validation)-[0-9]{5}\.parquet")  # A folder of only these may be replaced.
+_OURS = re.compile(r"(train|validation)-[0-9]{5}\.parquet|README\.md")  # A folder of only these may be replaced.
 IGNORED = -100  # the label that PyTorch's losses skip
 _BATCHES_PER_FILE = 200
 Columns = dict[str, NDArray[np.integer[Any]]]
@@ -60,9 +60,17 @@ def encode(
         if not rows["train"]:
             raise ZhcorpusError(f"The text does not fill one row of {settings.max_length} tokens, or there is none.")
         record |= {"rows": rows, **encoder.counts}
+        write_text(folder / "README.md", _card(folder, [split for split in rows if rows[split]]))
         write_json(folder / RECORD, record)
         remove(out)
     return record
+
+
+def _card(folder: Path, splits: list[str]) -> str:
+    """`datasets` names its cache by the folder's name and this card, so the card holds a checksum of the files."""
+    content = digest([checksum(path) for path in sorted(folder.iterdir())])[:16]
+    files = "".join(f"  - split: {split}\n    path: {split}-*.parquet\n" for split in splits)
+    return f"---\nconfigs:\n- config_name: default\n  description: ids {content}\n  data_files:\n{files}---\n"
 
 
 def _write(folder: Path, split: str, batches: Iterator[Columns], checksum: str) -> int:

@@ -1,0 +1,1 @@
+"""Copying a release to a bucket or to the Hugging Face hub."""

@@ -1,0 +1,46 @@
+"""What a user should know about a release, although its run went well."""
+
+from zhcorpus.io.sizes import format_size
+from zhcorpus.release.manifest import FailedPage, Manifest
+
+_PAGES_NAMED = 10
+_EXPORT = (
+    "This is from the Content File Export, which can lack pages. The site had no complete legacy dump of its date."
+)
+
+
+def training_warnings(entries: int, entries_wanted: int, train_share: float, input_bytes: int) -> list[str]:
+    warnings = []
+    if entries < entries_wanted:
+        warnings.append(f"The text is too small for {entries_wanted:,} entries, so the vocabulary is smaller.")
+    if train_share < 1:
+        used = f"{train_share:.1%} of the text, about {format_size(train_share * input_bytes)}"
+        warnings.append(f"Trained on a sample: {used}. --train-share {train_share} repeats this on any machine.")
+    return warnings
+
+
+def warnings_of(manifest: Manifest) -> list[str]:
+    """Those that follow from the manifest alone, and so hold for good."""
+    warnings = []
+    if manifest.comparison and manifest.comparison.shrank:
+        warnings.append(f"Since {manifest.comparison.previous}, {manifest.comparison.shrank}, so this was kept aside.")
+    if not manifest.counts.articles:
+        warnings.append("The corpus is empty: no page of this dump is an article with prose that passes the filters.")
+    if manifest.source.layout == "export":
+        warnings.append(_EXPORT)
+    gaps = manifest.gaps
+    warnings += _pages("Skipped", gaps.failed_pages, len(gaps.failed_pages))
+    warnings += _pages("Lost", gaps.pages_without_text, gaps.pages_without_text_count)
+    tokenizer = manifest.tokenizer
+    if tokenizer and not tokenizer.carried_from:
+        warnings += training_warnings(
+            tokenizer.entries, tokenizer.entries_wanted or 0, tokenizer.train_share or 1, tokenizer.input_bytes or 0
+        )
+    return warnings
+
+
+def _pages(verb: str, pages: list[FailedPage], count: int) -> list[str]:
+    lines = [f"{verb} page {page.id}, {page.title}: {page.error}" for page in pages[:_PAGES_NAMED]]
+    if count > _PAGES_NAMED:
+        lines.append(f"{verb} {count - _PAGES_NAMED:,} more pages like these. See `gaps` in manifest.json.")
+    return lines

@@ -1,0 +1,102 @@
+"""`zhcorpus serve`, and what a user does with its API."""
+
+import datetime
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import psutil
+import requests
+
+from support.commands import ZHCORPUS, environment, free_port, processes_of, run, wait_for
+
+PREFECT = [sys.executable, "-m", "prefect"]
+
+
+class Served:
+    def __init__(self, env, port):
+        self._env = env
+        self.port, self.api = port, f"http://127.0.0.1:{port}/api"
+        self.http = requests.Session()
+        self.was_killed = False
+        self.said = ""  # all that it printed; the notes are there only once it has ended
+
+    def get(self, path):
+        return self._json(self.http.get(f"{self.api}/{path}"))
+
+    def post(self, path, **body):
+        return self._json(self.http.post(f"{self.api}/{path}", json=body))
+
+    def _json(self, response):
+        response.raise_for_status()
+        return response.content and response.json()
+
+    def deployment(self):
+        return self.get("deployments/name/corpus/zhwiki")
+
+    def runs(self, **flow_runs):
+        return self.post("flow_runs/filter", flow_runs=flow_runs)
+
+    def start(self, name=None, **parameters):
+        """As the UI's form does."""
+        body = {"parameters": parameters} | ({"name": name} if name else {})
+        return self.post(f"deployments/{self.deployment()['id']}/create_flow_run", **body)
+
+    def ended(self, run):
+        def final():
+            found = self.get(f"flow_runs/{run['id']}")
+            return found["state_type"] in ("COMPLETED", "FAILED", "CRASHED") and found
+
+        return wait_for(final, 180, pause=0.5)
+
+    def log(self, run):
+        lines = self.post("logs/filter", logs={"flow_run_id": {"any_": [run["id"]]}})
+        return "\n".join(line["message"] for line in lines)
+
+    def fire_schedule(self, month):
+        """Have Prefect's scheduler make the run of a past month, such as 2020-03. It is due at once."""
+        span = {"start_time": f"{month}-01T00:00:00Z", "end_time": f"{month}-28T00:00:00Z"}
+        self.post(f"deployments/{self.deployment()['id']}/schedule", **span, min_runs=1)
+        (run,) = self.runs(expected_start_time={"after_": span["start_time"], "before_": span["end_time"]})
+        return run
+
+    def next_day(self, run):
+        """Start now the run that `run` has scheduled for tomorrow."""
+        now = datetime.datetime.now(datetime.UTC)
+        (later,) = self.runs(idempotency_key={"any_": [f"after-{run['id']}"]})
+        assert datetime.datetime.fromisoformat(later["expected_start_time"]) > now + datetime.timedelta(hours=23)
+        due = {"type": "SCHEDULED", "state_details": {"scheduled_time": now.isoformat()}}
+        self.post(f"flow_runs/{later['id']}/set_state", state=due, force=True)
+        return later
+
+    def run_deployment(self, *parameters):
+        words = ["deployment", "run", "corpus/zhwiki", "--watch", "--watch-interval", "1"]
+        env = environment(PREFECT_API_URL=self.api)
+        run(*words, *(f"--param={each}" for each in parameters), command=PREFECT, env=env)
+
+    def kill(self):
+        """As a power cut does."""
+        self.was_killed = True
+        for process in processes_of(self._env):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+@contextmanager
+def serving(data_dir, mirror, *options, command=ZHCORPUS, **variables):
+    """Afterwards, SIGTERM must end everything."""
+    env, port = environment(**variables), free_port()
+    words = ["serve", "--data-dir", data_dir, "--port", port, "--mirror", mirror, *options]
+    with subprocess.Popen(
+        [*command, *map(str, words)], env=env, cwd=data_dir.parent, stdout=subprocess.PIPE, text=True
+    ) as process:
+        served = Served(env, port)
+        try:
+            served.said = "".join(process.stdout.readline() for _ in range(3))
+            assert f"  export PREFECT_API_URL={served.api}\n" in served.said
+            yield served
+        finally:
+            process.terminate()
+            served.said += process.stdout.read()
+    assert process.returncode == 0 or served.was_killed
+    wait_for(lambda: not processes_of(env), 5)
