@@ -83,4 +83,4 @@ def _show(release: Release, summary: Summary) -> None:
     for name, text in markdown.artifacts(release, summary, report).items():
         create_markdown_artifact(text, key=f"{wiki}-{name}", description=f"{name.capitalize()} of {release.path.name}")
     if report:
-        create_link_artifact(report, "Open the report", f"{wiki}-report", f"[Open the report]({report})")
+        create_link_artifact(report, "Open the report", f"{wiki}-report", f"Report of {release.path.name}")

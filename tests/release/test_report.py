@@ -66,7 +66,8 @@ def test_figures_from_little_text_say_so(release):
 
 
 def test_the_wikitext_of_a_sample_starts_at_its_prose():
-    top = "{{NoteTA|G1=甲}}\n{{Infobox\n|名=[[乙]]\n|圖={{圖|丙\n|}}\n}}\n<!-- 丁\n戊 -->\n[[File:a.png|己]]\n{|\n|庚\n|}\n"
+    top = "{{NoteTA|G1=甲}}\n{{Infobox\n|名=[[乙]]\n|圖={{圖|丙\n|}}\n}}\n<!-- 丁\n戊 -->\n"
+    top += "[[File:a.png|己]]\n{|\n|庚\n|}\n"
     assert from_the_prose(f"{top}'''甲'''是镇。") == "…\n'''甲'''是镇。"
     assert from_the_prose("[[甲]]是镇。") == "[[甲]]是镇。"
 

@@ -108,4 +108,6 @@ def test_names_that_prefect_makes_up_are_told_from_typed_ones(api):
     from prefect.utilities.names import generate_slug
 
     assert all(prefect_internals.is_made_up_name(generate_slug(2)) for _ in range(500))
-    assert not any(map(prefect_internals.is_made_up_name, ["my-test", "december", "for-otter", ""]))
+    assert not any(
+        map(prefect_internals.is_made_up_name, ["my-test", "december", "for-otter", "Small-test", "My-Test", ""])
+    )

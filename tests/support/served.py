@@ -49,6 +49,11 @@ class Served:
 
         return wait_for(final, 180, pause=0.5)
 
+    def is_working_on(self, run):
+        with suppress(psutil.NoSuchProcess):
+            return any(run["id"] in process.environ().values() for process in processes_of(self._env))
+        return True
+
     def log(self, run):
         lines = self.post("logs/filter", logs={"flow_run_id": {"any_": [run["id"]]}})
         return "\n".join(line["message"] for line in lines)

@@ -30,6 +30,10 @@ PROMPT_TASK_RECORDING = {
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
 }
+_ADJECTIVES_OF_THE_FORM = (
+    *("Awesome", "Ergonomic", "Fantastic", "Generic", "Gorgeous", "Handcrafted", "Handmade", "Incredible"),
+    *("Intelligent", "Licensed", "Practical", "Refined", "Rustic", "Sleek", "Small", "Tasty", "Unbranded"),
+)
 
 
 def create_server_app() -> "ASGIApp":
@@ -122,18 +126,21 @@ def _as_ordinary_error(flow_run_id: UUID | None = None) -> Iterator[None]:
 
 
 def is_made_up_name(name: str) -> bool:
-    """Whether a run has a name such as `brave-otter`, which Prefect's server gives to a run that has none.
+    """Whether Prefect has made a run's name up: `brave-otter` in the server, or `Rustic-Otter` in the UI's form.
 
-    Nothing records where a name came from. But the server takes its two words from the lists of `coolname`.
+    Nothing records where a name came from, so it is told by its words. The server takes those from `coolname`.
     """
+    adjective, _, animal = name.partition("-")
+    if adjective in _ADJECTIVES_OF_THE_FORM:
+        return animal[:1].isupper()
+    return adjective in _coolname_words("adj_any") and animal in _coolname_words("subj")
+
+
+def _coolname_words(group: str) -> set[str]:
     from coolname.data import config
 
     lists: Any = config
-    adjective, _, animal = name.partition("-")
-    adjectives, animals = (lists[part]["lists"] for part in ("adj_any", "subj"))
-    return any(adjective in lists[kind]["words"] for kind in adjectives) and any(
-        animal in lists[kind]["words"] for kind in animals
-    )
+    return {word for name in lists[group]["lists"] for word in lists[name]["words"]}
 
 
 def log_our_errors_without_tracebacks() -> None:

@@ -10,6 +10,7 @@ from support.dumps import dump_xml, invented_pages, packed
 from support.served import PREFECT, serving
 from support.site import DumpSite
 
+from zhcorpus.runtime.prefect_internals import is_made_up_name
 from zhcorpus.script.variants import VARIANTS
 
 pytestmark = pytest.mark.slow
@@ -87,8 +88,8 @@ def test_a_typed_name_stays_and_other_spellings_of_a_variant_still_work(server, 
 def test_a_mistake_in_the_form_fails_with_one_sentence(server, parameters, sentence):
     ended = server.ended(server.start(**parameters))
     assert (ended["state_name"], ended["state"]["message"]) == ("Failed", sentence)
-    wait_for(lambda: "Process for flow run" in server.log(ended) or "exited" in server.log(ended), 30)
-    assert "Traceback" not in server.log(ended)
+    wait_for(lambda: not server.is_working_on(ended), 30)
+    assert sentence in server.log(ended) and "Traceback" not in server.log(ended)
 
 
 def test_run_uses_the_server_and_earlier_runs_show(server, data):
@@ -125,8 +126,15 @@ def test_the_ui_shows_the_shards_and_the_artifacts_and_leads_to_the_report(serve
     for tab, text in ("Task Runs", "convert zhwiki 2020-12-01 1/1"), ("Artifacts", "zhwiki-summary"):
         page.get_by_role("tab", name=tab).click()
         page.get_by_text(text).first.wait_for()
-    page.goto(page.get_by_role("link", name="Open the report").last.evaluate("link => link.href"))
-    assert page.title().startswith("zhwiki 2020-12-01")
+    page.get_by_text("zhwiki-report").first.click()
+    page.get_by_role("link", name="Open the report").click()
+    wait_for(lambda: page.wait_for_timeout(100) or page.context.pages[-1].title().startswith("zhwiki 2020-12-01"), 20)
+
+
+def test_the_name_that_the_form_suggests_counts_as_made_up(server, browser):
+    page = browser.new_page()
+    page.goto(f"http://127.0.0.1:{server.port}/v2/deployments/deployment/{server.deployment()['id']}/run")
+    assert is_made_up_name(page.locator("input").first.input_value())
 
 
 def test_prefect_yaml_declares_the_deployment_that_serve_does(server, tmp_path):
