@@ -6,14 +6,14 @@ from pathlib import Path
 
 from transformers import AutoTokenizer, BertTokenizerLegacy
 
-from zhcorpus.io import texts
+from zhcorpus.inputs import reading
 from zhcorpus.settings import TextOptions
 
 NAME = "google-bert/bert-base-multilingual-cased"
 
 
 def main(path: Path) -> None:
-    documents = list(texts.documents([path], TextOptions()))
+    documents = list(reading.documents([path], TextOptions()))
     seconds, ids = [], []
     for tokenizer in (AutoTokenizer.from_pretrained(NAME), BertTokenizerLegacy.from_pretrained(NAME)):
         started = time.perf_counter()

@@ -14,7 +14,8 @@ from unittest.mock import patch
 from peers import tokenizers as reference_recipe
 from tokenizers import Tokenizer
 
-from zhcorpus.io import texts
+from zhcorpus.inputs import reading
+from zhcorpus.inputs.json_files import read_json
 from zhcorpus.settings import TextOptions
 from zhcorpus.tokenizer import TrainSettings, train
 from zhcorpus.tokenizer.training import bpe
@@ -54,8 +55,8 @@ def straddling(tokenizer: Tokenizer, sentences: list[list[str]]) -> float:
 
 
 def main(articles: Path, other: Path, words: Path) -> None:
-    documents, others = (list(texts.documents([path], TextOptions())) for path in (articles, other))
-    sentences = [record["hans"] for _, record in texts.json_lines(words, "utf-8")]
+    documents, others = (list(reading.documents([path], TextOptions())) for path in (articles, other))
+    sentences = [record.value["hans"] for record in read_json(words, "utf-8")]
     print("| Vocabulary | Held-out articles | Other text | Straddling |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         result, lines, plain = (Path(scratch, name) for name in ("tokenizer.json", "train.jsonl", "train.txt"))

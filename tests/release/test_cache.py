@@ -58,10 +58,13 @@ DECIDE_NO_OUTPUT = {
     "zhcorpus.io",
     "zhcorpus.io.extras",
     "zhcorpus.io.files",
+    "zhcorpus.io.outputs",
     "zhcorpus.io.progress",
     "zhcorpus.io.sizes",
+    "zhcorpus.release",
     "zhcorpus.release.cache",
     "zhcorpus.release.plan",
+    "zhcorpus.release.store",
     "zhcorpus.settings",
 }
 

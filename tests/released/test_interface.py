@@ -21,8 +21,14 @@ def today():
     return json.loads(run(HERE / "interface.py", command=[sys.executable]).stdout)
 
 
+def as_released(form, released):
+    """An option that took one value may have become repeatable, with that value as its only default."""
+    default = released.removeprefix("one value; ")
+    return released if form == f"repeatable; {[default]}" else form
+
+
 @pytest.mark.parametrize(("name", "released"), RELEASED)
 def test_what_was_released_is_still_there_with_its_defaults(today, name, released):
-    assert {parameter: today[name].get(parameter) for parameter in released} == released
+    assert {key: as_released(today[name].get(key), form) for key, form in released.items()} == released
     added = {parameter: form for parameter, form in today[name].items() if parameter not in released}
     assert [parameter for parameter, form in added.items() if form.endswith("required")] == []

@@ -1,11 +1,15 @@
 """What every command checks of its options before it runs."""
 
 import copy
+from contextvars import ContextVar
 from typing import Any
 
 from typer.core import TyperCommand
 
 from zhcorpus.errors import ZhcorpusError
+
+# The options that the running command was given, on its command line or in its --config file.
+GIVEN_OPTIONS: ContextVar[frozenset[str]] = ContextVar("given options", default=frozenset())
 
 
 class CheckedCommand(TyperCommand):
@@ -21,6 +25,10 @@ class CheckedCommand(TyperCommand):
                     f"{option.opts[0]} takes one value, and was given {' and '.join(map(repr, values))}."
                 )
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        GIVEN_OPTIONS.set(frozenset(name for name in ctx.params if ctx.get_parameter_source(name).name != "DEFAULT"))
+        return super().invoke(ctx)
 
     def _all_values(self, ctx: Any, args: list[str]) -> Any:
         """Parse with a copy of this command, in which every option may be repeated."""

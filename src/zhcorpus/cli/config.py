@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.settings import Settings
+from zhcorpus.settings import CHATML, Settings
 
 _PATHS = ("dump", "data_dir", "rules", "extra_text", "chat_template")
 
@@ -50,6 +50,8 @@ def _option_name(key: str, path: Path) -> str:
 
 def _as_typed(name: str, value: str, folder: Path) -> str:
     """A path starts from the file's folder. A tokenizer is a path only if it is there, and otherwise a hub name."""
+    if name == "chat_template" and value == str(CHATML):
+        return value
     if name in _PATHS or (name == "tokenizer" and (folder / Path(value).expanduser()).exists()):
         return value if "://" in value else str(folder / Path(value).expanduser())
     return value

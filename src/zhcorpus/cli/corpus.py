@@ -9,18 +9,17 @@ from typing import Annotated, Any
 import typer
 
 from zhcorpus.cli.config import Config
-from zhcorpus.cli.options import as_option
+from zhcorpus.cli.options import with_options
 from zhcorpus.cli.terminal import bars, say, warn
 from zhcorpus.io import proxies
 from zhcorpus.settings import Options, Settings, SiteSettings
-from zhcorpus.settings.signatures import expand_settings
 
 
 def parameters_of(settings: Options) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude_defaults=True)
 
 
-@expand_settings(Settings, as_option)
+@with_options(Settings)
 def run(settings: Settings, config: Config = None) -> None:
     """Turn a dump into a release: a Parquet corpus and a tokenizer."""
     make_release(settings)
@@ -39,7 +38,7 @@ def make_release(settings: Settings) -> Path:
     return Path(path)
 
 
-@expand_settings(SiteSettings, as_option)
+@with_options(SiteSettings)
 def download(settings: SiteSettings) -> None:
     """Fetch and verify a dump, with its checksums beside it, and do nothing more."""
     from zhcorpus.runtime.server.connect import prefect_api
@@ -52,10 +51,9 @@ def download(settings: SiteSettings) -> None:
     say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.", f"  {command}")
 
 
-@expand_settings(Settings, as_option)
+@with_options(Settings)
 def serve(
     settings: Settings,
-    context: typer.Context,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200,
     host_name: Annotated[
         str | None, typer.Option(help="The name under which a proxy such as nginx offers the UI. It needs a password.")
@@ -79,9 +77,7 @@ def serve(
             *notes,
         )
 
-    sources = {name: context.get_parameter_source(name) for name in Settings.model_fields}
-    given = {name for name, source in sources.items() if source and source.name != "DEFAULT"}
-    parameters = settings.model_dump(mode="json", include=given)
+    parameters = settings.model_dump(mode="json", exclude_unset=True)
     with contextlib.suppress(KeyboardInterrupt):
         serve_until_stopped(settings.data_dir, port, host_name, _load_flow, parameters, on_ready, warn)
 

@@ -10,8 +10,11 @@ HEADINGS = {
     "Articles to leave out": ("min_chars", "exclude_category", "max_similar"),
     "Where and when it runs": ("workers", "dask", "wait_days", "port", "host_name"),
     "Text to train on": ("extra_text", "text_column", "encoding", "weight", "keep_repeats", "train_share", "memory"),
-    "The vocabulary": ("vocab_size", "model", "level", "engine", "single_digits", "min_frequency", "alphabet_size"),
-    "Special tokens": ("special_token", "no_default_tokens", "role", "reserve", "chat_template"),
+    "The vocabulary": (
+        *("preset", "vocab_size", "model", "level", "engine", "split"),
+        *("single_digits", "common_characters", "min_frequency", "alphabet_size"),
+    ),
+    "Special tokens": ("special_token", "added_token", "no_default_tokens", "role", "reserve", "chat_template"),
     "WordPiece": ("lowercase", "strip_accents", "no_split_han"),
 }
 _ARGUMENTS, _OTHERS = "Arguments", "Other options"

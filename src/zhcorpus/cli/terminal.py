@@ -1,8 +1,9 @@
 """What the commands show: progress bars, plain lines, and tables."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zhcorpus.io.printable import printable
@@ -21,11 +22,22 @@ def warn(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def say_table(rows: list[list[str]]) -> None:
-    """The first row is the head. The first column is text, and the others are figures."""
+def warn_of_unread_files(inputs: Sequence[Path], with_splits: bool = True) -> None:
+    from zhcorpus.inputs.finding import passed_over
+
+    for path in inputs:
+        if files := passed_over(path, with_splits):
+            names = ", ".join(str(file.relative_to(path)) for file in files[:3])
+            warn(f"Passed over {len(files):,} of the files in {path}, such as {names}. Name a file to have it read.")
+
+
+def say_table(rows: list[list[str]], text_columns: int = 1) -> None:
+    """The first row is the head. The first columns are text, and the others are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *figures in rows:
-        say("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
+    for row in rows:
+        names = map(str.ljust, row[:text_columns], widths)
+        figures = map(str.rjust, row[text_columns:], widths[text_columns:])
+        say("  ".join([*names, *figures]).rstrip())
 
 
 class Bars:

@@ -5,33 +5,33 @@ from typing import Annotated, Literal
 
 import typer
 
-from zhcorpus.cli.options import as_option
-from zhcorpus.cli.terminal import say, warn
+from zhcorpus.cli.options import with_options
+from zhcorpus.cli.terminal import say, warn, warn_of_unread_files
 from zhcorpus.settings import Settings, TextOptions
-from zhcorpus.settings.signatures import expand_settings
 
 _EXPORTED = "A .parquet file; a .txt or .jsonl file, perhaps with .gz, .bz2, .xz or .zst; or - for standard output."
 
 
-@expand_settings(TextOptions, as_option)
+@with_options(TextOptions)
 def convert(
     settings: TextOptions,
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON Lines or Parquet file of any size.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file of the same format, or - for standard output.")],
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON or Parquet file, or a folder of them.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The same kind as IN, or - for standard output.")],
     variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
     rules: Annotated[list[Path] | None, typer.Option(help=Settings.model_fields["rules"].description)] = None,
 ) -> None:
-    """Convert the script of a file."""
-    from zhcorpus.io.rewrite import convert_file
+    """Convert the script of a file, or of a folder of files."""
+    from zhcorpus.inputs.rewrite import convert_path
     from zhcorpus.script.converters import converter
     from zhcorpus.script.page import converter_with
     from zhcorpus.script.tables import read_user_rules
 
     if rules:
         checked = Settings(variant=variant, rules=rules)
-        convert_file(source, out, converter_with(read_user_rules(rules), checked.variant), settings)
+        convert_path(source, out, converter_with(read_user_rules(rules), checked.variant), settings)
     else:
-        convert_file(source, out, converter(variant), settings)
+        convert_path(source, out, converter(variant), settings)
+    warn_of_unread_files([source], with_splits=False)
 
 
 def export(

@@ -2,25 +2,35 @@
 
 import dataclasses
 import json
+import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from zhcorpus import tokenizer
 from zhcorpus.cli.command import CheckedCommand
-from zhcorpus.cli.options import Inputs, Name, Out, as_option
-from zhcorpus.cli.terminal import bars, say, say_table
+from zhcorpus.cli.options import Inputs, Name, Out, with_options
+from zhcorpus.cli.terminal import bars, say, say_table, warn_of_unread_files
 from zhcorpus.settings import EncodeSettings, TextOptions, TrainSettings, parse_roles
-from zhcorpus.settings.signatures import expand_settings
+
+if TYPE_CHECKING:
+    from zhcorpus.tokenizer.measure import Figures
 
 app = typer.Typer(help="Inspect, compare, adapt and apply tokenizers.", no_args_is_help=True)
 Checkpoint = Annotated[
     str | None, typer.Option(metavar="NAME", help="A model to save beside the tokenizer, with rows for the new ids.")
 ]
+_LOSSES = {
+    "truncated": "texts were truncated: see --max-length",
+    "without_answer": "chats were left out, because they have no answer within --max-length",
+    "empty_records": "records had no text",
+    "with_broken_characters": "texts held half of a surrogate pair, which was encoded as U+FFFD",
+    "leftover_tokens": "tokens at the end filled no block",
+}
 
 
-@expand_settings(TrainSettings, as_option)
+@with_options(TrainSettings)
 def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
     """Train a tokenizer on your own files."""
     from zhcorpus.release.report.summary import tokenizer_line
@@ -28,6 +38,7 @@ def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
 
     with bars() as shown:
         summary = tokenizer.train(inputs, out=out, settings=settings, progress=shown.progress)
+    warn_of_unread_files(inputs)
     notes = training_warnings(summary["entries"], settings.vocab_size, summary["train_share"], summary["input_bytes"])
     say(f"Wrote a tokenizer of {summary['entries']:,} entries to {out}.", *notes, f"  {tokenizer_line(out)}")
 
@@ -45,7 +56,7 @@ def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT")]) -> No
 
 
 @app.command(cls=CheckedCommand)
-@expand_settings(TextOptions, as_option)
+@with_options(TextOptions)
 def compare(
     settings: TextOptions,
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Folders, hub names or tiktoken encodings.")],
@@ -53,18 +64,39 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Measure tokenizers side by side on your text."""
-    results = tokenizer.compare(names, text, **settings.model_dump())
+    from zhcorpus.tokenizer.tools.comparing import measure_each, together
+
+    results = measure_each(names, text, settings)
+    warn_of_unread_files(text)
+    by_input = {
+        name: [(str(path), tally.figures()) for path, tally in zip(text, tallies, strict=True)]
+        for name, tallies in results.items()
+    }
     if as_json:
-        say(json.dumps([{"name": name, **dataclasses.asdict(figures)} for name, figures in results.items()], indent=2))
+        entries = []
+        for name, tallies in results.items():
+            inputs = [{"input": path, **dataclasses.asdict(figures)} for path, figures in by_input[name]]
+            entries.append({"name": name, **dataclasses.asdict(together(tallies)), "inputs": inputs})
+        say(json.dumps(entries, indent=2))
         return
-    rows = [["Tokenizer", "Entries", "In use", "Chars/token", "Round trips", "Unknown", "Byte tokens", "MB/s"]]
-    for name, got in results.items():
-        sizes = (f"{got.entries:,}", f"{got.entries_used:,}", f"{got.characters_per_token:.3f}")
-        shares = (f"{count / max(got.tokens, 1):.2%}" for count in (got.unknown_tokens, got.byte_tokens))
-        rows.append(
-            [name, *sizes, f"{got.round_trips:,}/{got.documents:,}", *shares, f"{got.megabytes_per_second:.1f}"]
-        )
-    say_table(rows)
+    rows = [["Tokenizer", "Input", "Entries", "In use", "Chars/token", "Round trips", "Unknown", "Byte tokens", "MB/s"]]
+    for of_one_input in zip(*by_input.values(), strict=True):
+        rows += [[name, path, *_cells(figures)] for name, (path, figures) in zip(by_input, of_one_input, strict=True)]
+    say_table(rows, text_columns=2)
+    if any(figures.unknown_characters for each in by_input.values() for _, figures in each):
+        say("Unknown is the share of the characters that a tokenizer loses. They do not count in Chars/token.")
+
+
+def _cells(got: "Figures") -> list[str]:
+    return [
+        f"{got.entries:,}",
+        f"{got.entries_used:,}",
+        f"{got.characters_per_token:.3f}",
+        f"{got.round_trips:,}/{got.documents:,}",
+        f"{got.unknown_characters / max(got.characters, 1):.2%}",
+        f"{got.byte_tokens / max(got.tokens, 1):.2%}",
+        f"{got.megabytes_per_second:.1f}",
+    ]
 
 
 @app.command(cls=CheckedCommand)
@@ -81,7 +113,7 @@ def add_special(
 
 
 @app.command(cls=CheckedCommand)
-@expand_settings(TextOptions, as_option)
+@with_options(TextOptions)
 def extend(
     settings: TextOptions,
     name: Name,
@@ -90,10 +122,11 @@ def extend(
     out: Out,
     checkpoint: Checkpoint = None,
 ) -> None:
-    """Teach a byte-level tokenizer Chinese, keeping its ids."""
+    """Teach a BPE tokenizer Chinese, keeping its ids."""
     with bars() as shown:
         options = {"checkpoint": checkpoint, "progress": shown.progress, **settings.model_dump()}
         added = tokenizer.extend(name, inputs, new_tokens=new_tokens, out=out, **options)
+    warn_of_unread_files(inputs)
     say(f"Added {added:,} tokens{', all that the text gives' if added < new_tokens else ''}. Wrote {out}.")
 
 
@@ -116,18 +149,35 @@ def to_tiktoken(name: Name, out: Out) -> None:
 
 
 @app.command(cls=CheckedCommand)
-@expand_settings(EncodeSettings, as_option)
+def to_gguf(
+    name: Name,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, such as model.gguf.")],
+    checkpoint: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Llama, Qwen or GPT-2 model to write with the tokenizer.")
+    ] = None,
+) -> None:
+    """Export a tokenizer, or a whole model, for llama.cpp."""
+    notes = tokenizer.to_gguf(name, out=out, checkpoint=checkpoint)
+    program = ["llama-cli"] if checkpoint else ["llama-tokenize", "--prompt", "你好"]
+    say(f"Wrote {out}.", *notes, f"  {shlex.join([*program, '--model', str(out)])}")
+
+
+@app.command(cls=CheckedCommand)
+@with_options(EncodeSettings)
 def encode(settings: EncodeSettings, name: Name, inputs: Inputs, out: Out) -> None:
-    """Turn text into Parquet files of ids, for training."""
+    """Turn text or chats into files of ids, for training."""
     with bars() as shown:
         record = tokenizer.encode(name, inputs, out=out, settings=settings, progress=shown.progress)
-    losses = {
-        "truncated": "texts were truncated",
-        "empty_records": "records had no text",
-        "leftover_tokens": "tokens at the end filled no block",
-    }
+    warn_of_unread_files(inputs)
+    if settings.form == "flat":
+        how = f"ids = numpy.memmap({str(out / 'train.bin')!r}, dtype={record['dtype']!r}, mode='r')"
+    elif settings.form == "megatron":
+        how = f"data = megatron.core.datasets.indexed_dataset.IndexedDataset({str(out / 'train')!r})"
+    else:
+        how = f"data = datasets.load_dataset({str(out)!r})"
+    unit = "tokens" if "tokens" in record else "rows"
     say(
-        f"Wrote {sum(record['rows'].values()):,} rows from {record['documents']:,} documents to {out}.",
-        *(f"{record[key]:,} {what}." for key, what in losses.items() if record[key]),
-        f"  data = datasets.load_dataset({str(out)!r})",
+        f"Wrote {sum(record[unit].values()):,} {unit} from {record['documents']:,} documents to {out}.",
+        *(f"{record[key]:,} {what}." for key, what in _LOSSES.items() if record[key]),
+        f"  {how}",
     )

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from zhcorpus.corpus.pieces import Cutter, Unit
 from zhcorpus.corpus.schema import INFOBOXES
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.inputs.finding import find_input
 from zhcorpus.io import texts
-from zhcorpus.release.manifest import MANIFEST
-from zhcorpus.release.store import Release
+from zhcorpus.settings import TextOptions
 
 Record = dict[str, Any]
 _PIECE_SCHEMA = pa.schema(
@@ -56,7 +55,7 @@ class Records:
         names = [name for name in self.columns.names if columns is None or name in columns]
         for shard in self.shards:
             for batch in texts.parquet_batches(shard, names):
-                yield from batch.to_pylist()
+                yield from texts.parquet_records(batch, shard)
 
     def of(self, articles: Iterable[Record]) -> Iterator[Record]:
         for article in articles:
@@ -67,14 +66,15 @@ class Records:
 
 
 def open_records(release: Path, splits: Sequence[str], unit: Unit, max_chars: int | None) -> Records:
-    if not release.is_dir():
+    found = find_input(release, TextOptions()) if release.is_dir() else None
+    if found is None or not found.has_splits:
         raise ZhcorpusError(f"{release} is not a release folder.")
-    if (release / MANIFEST).exists():
-        Release(release).check()
-    shards = [shard for split in splits for shard in texts.input_files(release, split)]
-    any_shard = (shards or texts.input_files(release, "*"))[0]
-    next(texts.parquet_batches(any_shard, ["text"]), None)  # This names the shard if it is damaged.
-    columns = pq.read_schema(any_shard)
+    by_split = {"train": found.train, "validation": found.validation}
+    shards = [shard for split in splits for shard in by_split[split]]
+    any_shard = [*found.train, *found.validation][0]
+    columns = texts.parquet_schema(any_shard)
+    if "text" not in columns.names:
+        raise ZhcorpusError(f"{release} is not a release folder: {any_shard.name} has no column `text`.")
     is_cut = unit != "article" or max_chars is not None
     cutter = Cutter(unit, max_chars, is_markdown=INFOBOXES.name in columns.names) if is_cut else None
     return Records(release, shards, columns, cutter)

@@ -44,6 +44,27 @@ def replacing_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def filling_folder(path: Path) -> Iterator[Path]:
+    """Yield a temporary folder whose entries move into `path` if the block succeeds.
+
+    A folder that is there stays, since it may hold other files, or be someone's working directory.
+    """
+    if not path.exists():
+        with replacing_folder(path.resolve()) as temporary:
+            yield temporary
+        return
+    temporary = temporary_name(path / "new")
+    temporary.mkdir()
+    try:
+        yield temporary
+        for written in sorted(temporary.iterdir()):
+            sync(written)
+            written.replace(path / written.name)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+@contextmanager
 def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """The system frees this lock when its process ends, however it ends, so a dead run never blocks the next."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,6 +106,10 @@ def require_space(folder: Path, needed: float) -> None:
 
 def temporary_name(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex}.tmp")
+
+
+def is_temporary(path: Path) -> bool:
+    return re.fullmatch(r"\.[0-9a-f]{32}\.tmp", path.name) is not None
 
 
 def remove(path: Path) -> None:

@@ -1,4 +1,4 @@
-"""The file that a user names for a command's output. It gets the format that its name asks for, or is refused."""
+"""The place that a user names for a command's output. A file gets the format that its name asks for, or is refused."""
 
 import io
 import shutil
@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, TextIO
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import local_path, replacing
-from zhcorpus.io.texts import COMPRESSED, Format, format_of
+from zhcorpus.io.texts import COMPRESSED, Format, format_of, format_suffix
 
 STANDARD_OUTPUT = Path("-")
 # A name that ends in one of these promises something that we do not write. Any other unknown suffix is plain text.
@@ -21,12 +21,13 @@ _NOT_WRITTEN = {
 }
 # These are text with a structure. We do not make one, but a conversion keeps the one that its input has.
 _STRUCTURED_TEXT = {".csv", ".tsv", ".xml", ".html", ".yaml", ".yml"}
+_PARTS_OF_A_RELEASE = ("corpus", "tokenizer", "manifest.json", "report.html")
 
 
 def format_for(out: Path, asked: Format | None, default: Format, keeps_structure: bool = False) -> Format:
     """`asked` is the value of --to. `default` is for a name that tells no format, such as `-`."""
     is_compressed = out.suffix.lower() in COMPRESSED
-    suffix = (out.with_suffix("") if is_compressed else out).suffix.lower()
+    suffix = format_suffix(out)
     if suffix in _NOT_WRITTEN or (suffix in _STRUCTURED_TEXT and not keeps_structure):
         raise ZhcorpusError(
             f"zhcorpus does not write {suffix} files. Name {out} .parquet, or else .txt or .jsonl, "
@@ -39,6 +40,35 @@ def format_for(out: Path, asked: Format | None, default: Format, keeps_structure
     if kind == "parquet" and is_compressed:
         raise ZhcorpusError(f"Parquet is compressed already: leave {out.suffix} off {out}.")
     return kind
+
+
+def is_release(folder: Path) -> bool:
+    return (folder / "manifest.json").is_file() and (folder / "corpus").is_dir()
+
+
+def check_outside_releases(out: Path) -> None:
+    """`out` may be relative, or lead through symbolic links."""
+    real = local_path(out).resolve()
+    if any(map(is_release, (real, *real.parents))):
+        raise ZhcorpusError(f"{out} is in a release, which is never changed: write to another place.")
+
+
+def _refuse_to_damage_a_release(out: Path) -> None:
+    """A new file beside a release's own does no harm."""
+    real = out.resolve()
+    for release in filter(is_release, real.parents):
+        if real.relative_to(release).parts[0] in _PARTS_OF_A_RELEASE:
+            raise ZhcorpusError(f"Writing {out} would damage the release {release}: choose another place.")
+
+
+def check_output_folder(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise ZhcorpusError(f"{out} is a file, and --out names a folder.")
+    check_outside_releases(out)
+
+
+def not_ours(path: Path) -> ZhcorpusError:
+    return ZhcorpusError(f"{path} would be replaced, and zhcorpus did not write it: move it, or choose another --out.")
 
 
 def is_stream(out: Path) -> bool:
@@ -61,6 +91,7 @@ def output_file(out: Path) -> Iterator[BinaryIO]:
             yield stream
     else:
         target = local_path(out).resolve()
+        _refuse_to_damage_a_release(out)
         with replacing(target) as temporary, temporary.open("wb") as file:
             if target.exists():
                 shutil.copymode(target, temporary)

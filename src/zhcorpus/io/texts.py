@@ -1,11 +1,11 @@
-"""Reading a user's text: a release, or text, JSON Lines and Parquet files of any size, compressed or not."""
+"""Reading text and Parquet files of any size, compressed or not, in blocks."""
 
 import bz2
 import codecs
 import gzip
 import io
-import json
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.settings import TextOptions
 
 BLOCK = 1 << 20  # characters
 Item = TypeVar("Item")
@@ -36,25 +35,14 @@ def _open_zstd(file: Path | BinaryIO, mode: str) -> Any:
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _open_zstd}
 
 
-def format_of(path: Path) -> Format:
+def format_suffix(path: Path) -> str:
+    """The suffix before any that names a compression: `.txt` for `a.TXT.gz`."""
     name = path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
-    return _FORMATS.get(name.suffix.lower(), "text")
+    return name.suffix.lower()
 
 
-def as_paths(inputs: Sequence[str | Path] | str | Path) -> list[Path]:
-    return [Path(inputs)] if isinstance(inputs, str | Path) else [Path(name) for name in inputs]
-
-
-def input_files(path: Path, split: str = "train") -> list[Path]:
-    """The files that an input names: the file itself, or the shards of one split of a release or corpus folder."""
-    if not path.is_dir():
-        if not path.exists():
-            raise ZhcorpusError(f"{path} is not there.")
-        return [path]
-    corpus = path / "corpus" if (path / "corpus").is_dir() else path
-    if not any(corpus.glob("train-*.parquet")) and not any(corpus.glob("validation-*.parquet")):
-        raise ZhcorpusError(f"{path} is a folder, but not a release: name the files in it.")
-    return sorted(corpus.glob(f"{split}-*.parquet"))
+def format_of(path: Path) -> Format:
+    return _FORMATS.get(format_suffix(path), "text")
 
 
 @contextmanager
@@ -70,16 +58,21 @@ def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
 
 
 @contextmanager
-def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     opener = COMPRESSED.get(path.suffix.lower(), open)
     with _reading(path, encoding), io.TextIOWrapper(opener(path, "rb"), encoding=codec) as file:
         yield file
 
 
+def first_bytes(path: Path) -> bytes:
+    with _reading(path), COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
+        return bytes(file.read(1000))
+
+
 def text_blocks(path: Path, encoding: str) -> Iterator[str]:
     """A text file in large pieces that end with a line, or else with a sentence or a word."""
-    with _open_text(path, encoding) as file:
+    with open_text(path, encoding) as file:
         rest = ""
         for block in iter(partial(file.read, BLOCK), ""):
             end = _last_break(block)
@@ -97,75 +90,32 @@ def _last_break(block: str) -> int:
     return len(block)
 
 
-def json_lines(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield each record with a description of its place, such as "Line 3 of a.jsonl", for error messages."""
-    for place, line in placed_lines(path, encoding):
-        yield place, json_record(line, place)
+def parquet_schema(path: Path) -> pa.Schema:
+    with _reading(path):
+        return pq.read_schema(path)
 
 
-def placed_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    """The lines that are not blank, each after a description of its place."""
-    with _open_text(path, encoding) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                yield f"Line {number} of {path}", line
-
-
-def json_record(line: str, place: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
-    if not isinstance(record, dict):
-        raise ZhcorpusError(f"{place} is not a JSON object, and JSON Lines has one on each line.")
-    return record
-
-
-def parquet_batches(path: Path, columns: Sequence[str], everything: bool = False) -> Iterator[pa.RecordBatch]:
+def parquet_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
     with _reading(path), pq.ParquetFile(path) as file:
-        names = file.schema_arrow.names
-        wanted = list(dict.fromkeys(column if column in names else column.partition(".")[0] for column in columns))
-        missing = [column for column in wanted if column not in names]
-        if missing:
-            raise _no_column(str(path), missing[0], names)
-        yield from file.iter_batches(256, columns=None if everything else wanted, use_threads=False)
+        yield from file.iter_batches(256, columns=columns, use_threads=False)
 
 
-def _no_column(place: str, column: str, present: Iterable[str]) -> ZhcorpusError:
-    return ZhcorpusError(f"{place} has no column {column!r}, only {[*present]}: name the right one with its option.")
+def parquet_records(batch: pa.RecordBatch, path: Path) -> list[dict[str, Any]]:
+    try:
+        return list(batch.to_pylist())
+    except UnicodeError as error:
+        raise ZhcorpusError(
+            f"{path} holds text that is not UTF-8, as Parquet's must be: write it anew. --encoding cannot mend this."
+        ) from error
 
 
-def text_at(record: dict[str, Any], column: str, place: str) -> str | None:
-    """A dot leads into a nested column, as in `translation.en`."""
-    value: Any = record
-    for key in [column] if column in record else column.split("."):
-        if value is not None and (not isinstance(value, dict) or key not in value):
-            raise _no_column(place, column, value if isinstance(value, dict) else record)
-        value = value and value[key]
-    if value is not None and not isinstance(value, str):
-        raise ZhcorpusError(f"{place} holds {type(value).__name__} in column {column!r}, where text is expected.")
-    return value
-
-
-def rows(path: Path, columns: Sequence[str], encoding: str) -> Iterator[list[str]]:
-    """The texts of each record; a null is empty. In a text file, a record is a line that is not blank."""
-    match format_of(path):
-        case "jsonl":
-            records = json_lines(path, encoding)
-        case "parquet":
-            records = ((str(path), row) for batch in parquet_batches(path, columns) for row in batch.to_pylist())
-        case "text":
-            if len(columns) > 1:
-                raise ZhcorpusError(f"{path} is plain text, which has no columns: use JSON Lines or Parquet.")
-            with _open_text(path, encoding) as file:
-                yield from ([line.rstrip("\n")] for line in file if line.strip())
-            return
-    for place, record in records:
-        yield [text_at(record, column, place) or "" for column in columns]
-
-
-def documents(paths: Iterable[Path], options: TextOptions) -> Iterator[str]:
-    return (text for path in paths for (text,) in rows(path, [options.text_column], options.encoding) if text)
+def without_surrogates(text: str) -> str:
+    """JSON can hold half of a surrogate pair, as when an emoji was cut. It is no character, so it becomes U+FFFD."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
 
 
 def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len) -> Iterator[list[Item]]:

@@ -38,7 +38,9 @@ CODE = {
     "sketch": Code(("corpus/sketch.py", "script", *_SHARED), (*_DICTIONARIES, "rensa")),
     "choose": Code(("corpus/choose.py", "corpus/families.py", "corpus/sketch.py", "script", *_SHARED), _DICTIONARIES),
     "select": Code(("corpus/select.py", "corpus/schema.py", *_SHARED), ("pyarrow",)),
-    "train": Code(("tokenizer", "release/tokenizing.py", *_SHARED), ("tokenizers",)),
+    "train": Code(
+        ("tokenizer", "inputs", "release/tokenizing.py", "script/data/__init__.py", *_SHARED), ("jieba", "tokenizers")
+    ),
 }
 
 

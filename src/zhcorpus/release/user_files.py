@@ -1,8 +1,10 @@
 """The files of the user's own that go into a release."""
 
-from zhcorpus.io import texts
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.inputs.finding import is_pipe
+from zhcorpus.inputs.reading import documents
 from zhcorpus.io.files import checksum, digest
-from zhcorpus.release.tokenizing import WIKI
+from zhcorpus.release.tokenizing import WIKI, extra_inputs
 from zhcorpus.script.tables import read_user_rules
 from zhcorpus.settings import Settings
 from zhcorpus.tokenizer.folder import load
@@ -15,13 +17,18 @@ def checksums_of_user_files(settings: Settings) -> tuple[str | None, str]:
 
     Each file is opened here, so that a fault in it is reported before any work is done.
     """
+    for path in filter(None, [*settings.rules, *settings.extra_text, settings.chat_template]):
+        if is_pipe(path):
+            raise ZhcorpusError(f"{path} is a pipe, and a run reads its files more than once: save it to a file first.")
     rules = [read_user_rules(settings.rules)] if settings.rules else []
     if settings.tokenizer:
         return load(settings.tokenizer).checksum, digest(*rules)
     if settings.no_train:
         return None, digest(*rules)
     weights_of([WIKI, *settings.extra_text], settings)
-    files = [file for path in settings.extra_text for file in texts.input_files(path)]
-    for file in files:
-        next(texts.documents([file], settings), None)
+    files = []
+    for source in extra_inputs(settings):
+        for file in source.train:
+            next(documents([file], source.options), None)
+            files.append(file)
     return None, digest(transformers_options(settings), [checksum(file) for file in files], *rules)

@@ -1,8 +1,8 @@
 """Giving a command or a flow one parameter for each setting."""
 
 import inspect
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -12,21 +12,29 @@ Result = TypeVar("Result")
 
 
 def expand_settings(
-    model: type[Options], annotate: Callable[[str, FieldInfo], object]
+    model: type[Options],
+    annotate: Callable[[str, FieldInfo], object],
+    named_by_user: Callable[[], Collection[str]] = tuple,
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Replace a function's `settings` parameter by one parameter for each field of `model`."""
+    """Replace a function's `settings` parameter by one parameter for each field of `model`.
+
+    Typer and Prefect pass every default as if it had been chosen, which would override a preset. So a default is
+    handed on only if `named_by_user` lists its setting.
+    """
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        def expanded(**values: Any) -> Result:
-            settings = model(**{name: values.pop(name) for name in model.model_fields if name in values})
-            return function(settings=settings, **values)
+        fields = {name: _parameter(name, field, annotate(name, field)) for name, field in model.model_fields.items()}
 
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters = [
-            p.replace(kind=keyword) for p in inspect.signature(function).parameters.values() if p.name != "settings"
+        def expanded(**values: Any) -> Result:
+            passed = {name: values.pop(name) for name in fields if name in values}
+            named = named_by_user()
+            chosen = {name: value for name, value in passed.items() if name in named or value != fields[name].default}
+            return function(settings=model(**chosen), **values)
+
+        own = [
+            parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "settings"
         ]
-        for name, field in model.model_fields.items():
-            parameters.append(inspect.Parameter(name, keyword, default=field.default, annotation=annotate(name, field)))
+        parameters = [*(parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own), *fields.values()]
         for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
             setattr(expanded, attribute, getattr(function, attribute))
         expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -34,3 +42,11 @@ def expand_settings(
         return expanded
 
     return decorate
+
+
+def _parameter(name: str, field: FieldInfo, annotation: object) -> inspect.Parameter:
+    """A setting that takes one value or several is a list on the command line, so its default is one too."""
+    default = field.default
+    if get_origin(get_args(annotation)[0]) is list and not isinstance(default, list):
+        default = [default]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

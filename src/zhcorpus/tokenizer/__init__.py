@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from zhcorpus.settings import EncodeSettings, TrainSettings
+    from zhcorpus.tokenizer.encoding.encode import encode
+    from zhcorpus.tokenizer.llama_cpp.export import to_gguf
     from zhcorpus.tokenizer.tools.comparing import compare, show
-    from zhcorpus.tokenizer.tools.encoding import encode
     from zhcorpus.tokenizer.tools.extending import extend
     from zhcorpus.tokenizer.tools.ranks import from_tiktoken, to_tiktoken
     from zhcorpus.tokenizer.tools.specials import add_special
@@ -24,6 +25,7 @@ __all__ = [
     "extend",
     "from_tiktoken",
     "show",
+    "to_gguf",
     "to_tiktoken",
     "train",
 ]
@@ -32,10 +34,11 @@ _MODULES = {
     "TrainSettings": "..settings",
     "add_special": ".tools.specials",
     "compare": ".tools.comparing",
-    "encode": ".tools.encoding",
+    "encode": ".encoding.encode",
     "extend": ".tools.extending",
     "from_tiktoken": ".tools.ranks",
     "show": ".tools.comparing",
+    "to_gguf": ".llama_cpp.export",
     "to_tiktoken": ".tools.ranks",
     "train": ".training.trainer",
 }

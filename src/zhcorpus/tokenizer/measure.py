@@ -3,7 +3,10 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import repeat
+
+from tokenizers import Encoding
 
 from zhcorpus.io import texts
 from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
@@ -16,12 +19,13 @@ class Figures:
     documents: int
     characters: int
     tokens: int
-    characters_per_token: float
+    characters_per_token: float  # Unknown characters do not count.
     round_trips: int  # documents that decode to exactly themselves
     unknown_tokens: int
     byte_tokens: int  # tokens that hold only part of a character
     entries_used: int
     megabytes_per_second: float
+    unknown_characters: int = 0  # They became the unknown token, or no token at all.
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,13 @@ class Codec:
     decode: Callable[[list[list[int]]], list[str]]
     is_partial: Callable[[int], bool]
     unknown: int | None = None
+    # How many characters of these texts are lost. It is asked only of those that do not decode to themselves.
+    count_lost: Callable[[list[str]], int] = lambda batch: 0
 
 
 def codec_of(bundle: TokenizerBundle) -> Codec:
     tokenizer, content = bundle.tokenizer, token_bytes(bundle.tokenizer)
+    unknown = bundle.role_id("unk")
     return Codec(
         entries=tokenizer.get_vocab_size(),
         encode=lambda batch: [
@@ -44,31 +51,65 @@ def codec_of(bundle: TokenizerBundle) -> Codec:
         ],
         decode=lambda batch: tokenizer.decode_batch(batch, skip_special_tokens=False),
         is_partial=lambda number: holds_part_of_a_character(content(tokenizer.id_to_token(number) or "")),
-        unknown=bundle.role_id("unk"),
+        unknown=unknown,
+        count_lost=lambda batch: sum(
+            map(_lost, batch, tokenizer.encode_batch(batch, add_special_tokens=False), repeat(unknown))
+        ),
     )
 
 
-def measure(codec: Codec, documents: Iterable[str]) -> Figures:
-    used: Counter[int] = Counter()
-    count = characters = size = round_trips = 0
-    seconds = 0.0
-    for batch in texts.batched(documents):
+def _lost(text: str, encoding: Encoding, unknown: int | None) -> int:
+    """Many tokenizers drop white space by design, so that does not count."""
+    is_known = bytearray(len(text))
+    for number, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
+        if number != unknown:
+            is_known[start:end] = b"\1" * (end - start)
+    return sum(not known and not character.isspace() for known, character in zip(is_known, text, strict=True))
+
+
+@dataclass
+class Tally:
+    """What measuring has counted. The tallies of several texts can be added up."""
+
+    codec: Codec
+    used: Counter[int] = field(default_factory=Counter)  # how often each id occurs
+    sums: Counter[str] = field(default_factory=Counter)
+    seconds: float = 0.0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.codec, self.used + other.used, self.sums + other.sums, self.seconds + other.seconds)
+
+    def figures(self) -> Figures:
+        codec, used, sums = self.codec, self.used, self.sums
+        return Figures(
+            entries=codec.entries,
+            documents=sums["documents"],
+            characters=sums["characters"],
+            tokens=used.total(),
+            characters_per_token=round((sums["characters"] - sums["lost"]) / max(used.total(), 1), 4),
+            round_trips=sums["documents"] - sums["changed"],
+            unknown_tokens=0 if codec.unknown is None else used[codec.unknown],
+            byte_tokens=sum(uses for number, uses in used.items() if codec.is_partial(number)),
+            entries_used=len(used),
+            megabytes_per_second=round(sums["bytes"] / 1e6 / self.seconds, 2) if self.seconds else 0.0,
+            unknown_characters=sums["lost"],
+        )
+
+
+def measure(codec: Codec, documents: Iterable[str]) -> Tally:
+    tally = Tally(codec)
+    for batch in texts.batched(map(texts.without_surrogates, documents)):
         started = time.perf_counter()
         encoded = codec.encode(batch)
-        seconds += time.perf_counter() - started
-        for ids, text, decoded in zip(encoded, batch, codec.decode(encoded), strict=True):
-            used.update(ids)
-            count, characters, size = count + 1, characters + len(text), size + len(text.encode())
-            round_trips += decoded == text
-    return Figures(
-        entries=codec.entries,
-        documents=count,
-        characters=characters,
-        tokens=used.total(),
-        characters_per_token=round(characters / max(used.total(), 1), 4),
-        round_trips=round_trips,
-        unknown_tokens=0 if codec.unknown is None else used[codec.unknown],
-        byte_tokens=sum(uses for number, uses in used.items() if codec.is_partial(number)),
-        entries_used=len(used),
-        megabytes_per_second=round(size / 1e6 / seconds, 2) if seconds else 0.0,
-    )
+        tally.seconds += time.perf_counter() - started
+        for ids in encoded:
+            tally.used.update(ids)
+        changed = [text for text, decoded in zip(batch, codec.decode(encoded), strict=True) if decoded != text]
+        tally.sums.update(
+            documents=len(batch),
+            characters=sum(map(len, batch)),
+            bytes=sum(len(text.encode()) for text in batch),
+            changed=len(changed),
+            lost=codec.count_lost(changed),
+        )
+    return tally

@@ -59,21 +59,24 @@ def test_merges_are_those_of_tokenizers(plain, weighted, times, least, floor_div
 TRICKY = st.text(
     st.sampled_from("甲a1٣²，。）“!' \t\r\n\u3000\x85\x1c\u0301😀") | st.characters(min_codepoint=1, codec="utf-8")
 )
+CONTRACTIONS = st.text("'''sSſtTrRvVeEmMlLdDx !\n")
 
 
-@settings(max_examples=400)
-@given(TRICKY, st.sampled_from([1, 3]))
-def test_native_split_agrees_with_the_saved_pattern(text, digits):
-    ends = pre_token_ends(to_codes(text), character_classes(to_codes(text)), digits)
-    pieces = pre_tokenizers.Split(Regex(split_pattern(digits)), "isolated").pre_tokenize_str(text)
+@settings(max_examples=800)
+@given(TRICKY | CONTRACTIONS, st.sampled_from([1, 3]), st.sampled_from(["zhcorpus", "gpt4"]))
+def test_native_split_agrees_with_the_saved_pattern(text, digits, split):
+    ends = pre_token_ends(to_codes(text), character_classes(to_codes(text), split), digits, split == "gpt4")
+    pieces = pre_tokenizers.Split(Regex(split_pattern(digits, split)), "isolated").pre_tokenize_str(text)
     assert ends.tolist() == [end for _, (_, end) in pieces]
 
 
-@pytest.mark.parametrize("level", ["char", "byte"])
-def test_both_engines_write_the_same_file(prose, tmp_path, level):
+@pytest.mark.parametrize(
+    "kind", [{"level": "char"}, {"level": "byte"}, {"preset": "chat"}, {"preset": "chat", "level": "char"}], ids=str
+)
+def test_both_engines_write_the_same_file(prose, tmp_path, kind):
     other = tmp_path / "other.jsonl"
     other.write_text('{"text": "aaaaaaa\\u0000[EOS]😀😀\\ud800 \\n\\n  b"}\n' * 9, encoding="utf-8")
-    options = {"level": level, "weight": ["other.jsonl=2.5"], "train_share": 0.8}
+    options = {**kind, "weight": ["other.jsonl=2.5"], "train_share": 0.8}
     native, theirs = (trained([prose, other], tmp_path / e, engine=e, **options) for e in ("native", "tokenizers"))
     assert native.to_str() == theirs.to_str()
 

@@ -12,7 +12,10 @@ _EXPORT = (
 def training_warnings(entries: int, entries_wanted: int, train_share: float, input_bytes: int) -> list[str]:
     warnings = []
     if entries < entries_wanted:
-        warnings.append(f"The text is too small for {entries_wanted:,} entries, so the vocabulary is smaller.")
+        warnings.append(
+            f"The text is too small for {entries_wanted:,} entries, so the vocabulary is smaller. "
+            "More text, or a lower --min-frequency, gives more."
+        )
     if train_share < 1:
         used = f"{train_share:.1%} of the text, about {format_size(train_share * input_bytes)}"
         warnings.append(f"Trained on a sample: {used}. --train-share {train_share} repeats this on any machine.")

@@ -1,1 +1,1 @@
-"""Putting any tokenizer to work: comparing, extending, converting and encoding."""
+"""Putting any tokenizer to work: comparing, extending and converting it."""

@@ -1,16 +1,17 @@
 """Comparing tokenizers on a text, and showing what one makes of a sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io import texts
-from zhcorpus.settings import TextOptions
+from zhcorpus.inputs.finding import Input, as_paths, open_inputs
+from zhcorpus.inputs.reading import documents
+from zhcorpus.settings import TextOptions, check_text
 from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
 from zhcorpus.tokenizer.folder import load
-from zhcorpus.tokenizer.measure import Codec, Figures, codec_of, measure
+from zhcorpus.tokenizer.measure import Codec, Figures, Tally, codec_of, measure
 from zhcorpus.tokenizer.tools.ranks import encoding_names, named_encoding
 
 
@@ -46,21 +47,37 @@ def _codec(name: str | Path) -> Codec:
 
 
 def compare(
-    names: Sequence[str | Path], inputs: Sequence[str | Path], *, text_column: str = "text", encoding: str = "utf-8"
+    names: Sequence[str | Path],
+    inputs: Sequence[str | Path],
+    *,
+    text_column: str | list[str] = "text",
+    encoding: str = "utf-8",
 ) -> dict[str, Figures]:
-    """Measure each tokenizer or tiktoken encoding. Of a release, the validation split is read if it has one."""
+    """Measure each tokenizer or tiktoken encoding on all inputs together. A release gives its validation split."""
     options = TextOptions(text_column=text_column, encoding=encoding)
-    files: list[Path] = []
-    for path in texts.as_paths(inputs):
-        files += texts.input_files(path, "validation") or texts.input_files(path)
-    if not any(texts.documents(files, options)):
-        raise ZhcorpusError(f"There is no text in {', '.join(map(str, files))}.")
-    codecs = {str(name): _codec(name) for name in names}
-    return {name: measure(codec, texts.documents(files, options)) for name, codec in codecs.items()}
+    return {name: together(tallies) for name, tallies in measure_each(names, as_paths(inputs), options).items()}
+
+
+def measure_each(names: Sequence[str | Path], paths: Sequence[Path], options: TextOptions) -> dict[str, list[Tally]]:
+    """For each tokenizer, a tally for each input."""
+    with open_inputs(paths, options) as inputs:
+        if not any(any(_documents(source)) for source in inputs):
+            raise ZhcorpusError(f"There is no text in {', '.join(map(str, paths))}.")
+        codecs = {str(name): _codec(name) for name in names}
+        return {name: [measure(codec, _documents(source)) for source in inputs] for name, codec in codecs.items()}
+
+
+def together(tallies: Sequence[Tally]) -> Figures:
+    return sum(tallies[1:], start=tallies[0]).figures()
+
+
+def _documents(source: Input) -> Iterator[str]:
+    return documents(source.validation or source.train, source.options)
 
 
 def show(name: str | Path, text: str) -> Tokenization:
     """What a model would be given for `text`, with the special tokens that the tokenizer adds."""
+    check_text(text, "The text")
     if _is_tiktoken(name):
         encoding = named_encoding(str(name))
         ids = encoding.encode(text, allowed_special="all")

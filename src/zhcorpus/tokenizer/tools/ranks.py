@@ -14,10 +14,12 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.extras import import_extra
 from zhcorpus.io.files import write_json, write_text
+from zhcorpus.io.outputs import check_output_folder, not_ours
 from zhcorpus.tokenizer.bytelevel import is_byte_level, spell, unspell
 from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
 
 RANKS, ENCODING = "tokenizer.tiktoken", "encoding.json"
+_OUR_ENCODING = re.compile(rb'\{\n  "name": .*,\n  "pat_str": .*,\n  "special_tokens": ')
 _EOS, _PAD = "<|endoftext|>", "<|pad|>"
 _GPT2_SPLIT = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _GPT4_SPLIT = (
@@ -49,7 +51,7 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
     A rank file takes its pattern and special tokens from an `encoding.json` beside it, as `to_tiktoken` writes.
     Without one it gets `pattern`, or else GPT-4's.
     """
-    check_destination(Path(out))
+    check_destination(Path(out), {}, is_wordpiece=False)
     source = named_encoding(str(encoding)) if encoding in encoding_names() else _from_file(Path(encoding), pattern)
     ranks, specials = source._mergeable_ranks, dict(source._special_tokens)  # tiktoken's README reads them so too.
     taken = {*ranks.values(), *specials.values()}
@@ -76,7 +78,7 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
 
 def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
     """Write the rank file, and beside it `encoding.json` with the other arguments of `tiktoken.Encoding`."""
-    check_destination(Path(out))
+    _check_ranks_destination(Path(out))
     tokenizer = load(name).tokenizer
     if not (isinstance(tokenizer.model, models.BPE) and is_byte_level(tokenizer)):
         raise ZhcorpusError(f"{name} is not byte-level BPE, the only kind that tiktoken runs: train with --level byte.")
@@ -85,10 +87,20 @@ def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
     ranks = {unspell(token): number for token, number in vocabulary if token not in specials}
     arguments = {"name": Path(name).name, "pat_str": _pattern(tokenizer), "special_tokens": specials}
     _check_same_ids(tokenizer, _encoding(name, ranks, arguments))
+    write_json(Path(out) / ENCODING, arguments)
     write_text(
         Path(out) / RANKS, "".join(f"{base64.b64encode(token).decode()} {rank}\n" for token, rank in ranks.items())
     )
-    write_json(Path(out) / ENCODING, arguments)
+
+
+def _check_ranks_destination(folder: Path) -> None:
+    """The two files are ours if `encoding.json` is as `to_tiktoken` writes it."""
+    check_output_folder(folder)
+    if (folder / ENCODING).is_file() and _OUR_ENCODING.match((folder / ENCODING).read_bytes()):
+        return
+    for name in (RANKS, ENCODING):
+        if (folder / name).exists():
+            raise not_ours(folder / name)
 
 
 def _encoding(source: str | Path, ranks: dict[bytes, int], arguments: Mapping[str, Any]) -> Any:

@@ -1,13 +1,19 @@
 """Adding special tokens to any tokenizer."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tokenizers import Tokenizer
+
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.settings import parse_roles
-from zhcorpus.tokenizer.folder import check_destination, load
+from zhcorpus.settings import SPARE_TOKEN, check_text, parse_roles
+from zhcorpus.tokenizer.folder import TokenizerBundle, load
 from zhcorpus.tokenizer.tools.checkpoint import load_model, save_with_new_rows
+
+_SPARE = re.compile("[0-9]+".join(map(re.escape, SPARE_TOKEN.split("{}"))))
 
 
 def add_special(
@@ -20,15 +26,16 @@ def add_special(
 ) -> dict[str, int]:
     """Add markers, and tokens for roles such as `{"cls_token": "<CLS>"}`. Return the id of each.
 
-    With `checkpoint`, that model is saved beside the tokenizer, with a row for every new id.
+    Spare slots are used first. With `checkpoint`, that model is saved beside the tokenizer, with a row for each id.
     """
     new_roles = parse_roles([f"{role}={token}" for role, token in (roles or {}).items()])
     wanted = list(dict.fromkeys([*([tokens] if isinstance(tokens, str) else tokens), *new_roles.values()]))
-    if not wanted or not all(token.strip() for token in wanted):
+    if not wanted or not all(check_text(token, "The token").strip() for token in wanted):
         raise ZhcorpusError("Name a token to add, with --token or --role. It cannot be blank.")
-    check_destination(Path(out))
     bundle = load(name)
+    bundle.check_destination(Path(out))
     model = load_model(checkpoint, bundle.size) if checkpoint else None
+    bundle = _in_spare_slots(bundle, wanted)
     bundle.tokenizer.add_special_tokens([token for token in wanted if token not in bundle.special_tokens])
     ids = {token: bundle.special_tokens[token] for token in wanted}
     for token, number in ids.items():
@@ -41,3 +48,18 @@ def add_special(
         save_with_new_rows(model, bundle.size, {}, Path(out))
     replace(bundle, roles=bundle.roles | new_roles).save(Path(out))
     return ids
+
+
+def _in_spare_slots(bundle: TokenizerBundle, wanted: Sequence[str]) -> TokenizerBundle:
+    """Give the new tokens the ids that --reserve has set aside, as far as those last. A model has rows for them."""
+    in_use = {*wanted, *bundle.roles.values()}
+    spare = [token for token in bundle.special_tokens if _SPARE.fullmatch(token) and token not in in_use]
+    new = [token for token in wanted if bundle.tokenizer.token_to_id(token) is None]
+    names = dict(zip(spare, new, strict=False))
+    layout = json.loads(bundle.tokenizer.to_str())
+    if not names or layout["model"]["type"] == "Unigram":
+        return bundle
+    for token in layout["added_tokens"]:
+        token["content"] = names.get(token["content"], token["content"])
+    layout["model"]["vocab"] = {names.get(token, token): number for token, number in layout["model"]["vocab"].items()}
+    return replace(bundle, tokenizer=Tokenizer.from_str(json.dumps(layout)))

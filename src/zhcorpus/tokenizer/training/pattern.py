@@ -5,19 +5,35 @@ LETTER = r"\p{L}\p{M}"
 STOPS = "，。、；：）》”」"
 
 
-def split_pattern(digits: int) -> str:
-    """GPT-4's split, with two changes.
+def split_pattern(digits: int, split: str = "zhcorpus") -> str:
+    """`split` is a value of --split, and `digits` the most that one piece holds."""
+    return "|".join(_gpt4(digits) if split == "gpt4" else _ours(digits))
+
+
+def _gpt4(digits: int) -> tuple[str, ...]:
+    """It is spelt as in Llama 3, or with single digits as in Qwen 2, since some tools know a split by its spelling."""
+    return (
+        r"(?i:'s|'t|'re|'ve|'m|'ll|'d)",
+        r"[^\r\n\p{L}\p{N}]?\p{L}+",
+        rf"\p{{N}}{{1,{digits}}}" if digits > 1 else r"\p{N}",
+        r" ?[^\s\p{L}\p{N}]+[\r\n]*",
+        r"\s*[\r\n]+",
+        r"\s+(?!\S)",
+        r"\s+",
+    )
+
+
+def _ours(digits: int) -> tuple[str, ...]:
+    """GPT-4's split without its rule for English contractions, and with two changes.
 
     A run of letters includes its combining marks. And where GPT-4 lets one sign lead a word, a Chinese stop may stand
     before that sign, so that `）。他` is one pre-token.
     """
-    return "|".join(
-        (
-            rf"[{STOPS}]?[^\r\n{LETTER}\p{{N}}]?[{LETTER}]+",
-            rf"\p{{N}}{{1,{digits}}}",
-            rf" ?[^\s{LETTER}\p{{N}}]+[\r\n]*",
-            r"\s*[\r\n]",
-            r"\s+(?!\S)",
-            r"\s+",
-        )
+    return (
+        rf"[{STOPS}]?[^\r\n{LETTER}\p{{N}}]?[{LETTER}]+",
+        rf"\p{{N}}{{1,{digits}}}",
+        rf" ?[^\s{LETTER}\p{{N}}]+[\r\n]*",
+        r"\s*[\r\n]",
+        r"\s+(?!\S)",
+        r"\s+",
     )

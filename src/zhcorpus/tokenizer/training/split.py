@@ -12,18 +12,22 @@ from zhcorpus.tokenizer.training.pattern import CUT, LETTER, STOPS
 Classes = NDArray[np.uint8]
 # The order matters: `kind >= _SPACE` is a space, a sign or a stop, and `kind >= _SIGN` is a sign or a stop.
 _CUT, _LETTER, _DIGIT, _NEWLINE, _SPACE, _SIGN, _STOP = range(7)
-_BLANK = ord(" ")
+_BLANK, _APOSTROPHE = ord(" "), ord("'")
+_ENDINGS_OF_ONE_LETTER = tuple(map(ord, "stmdSTMDſ"))  # Where case is ignored, the long ſ is an s.
+_E, _L, _R, _V = map(ord, "elrv")
+_LOWER_CASE = 0x20  # Setting this bit makes an ASCII capital small.
 
 
-def character_classes(characters: Codes) -> Classes:
+def character_classes(characters: Codes, split: str) -> Classes:
     """The class of each of these characters. `tokenizers` decides, since its Unicode tables may not be Python's."""
     classes = np.full(CODE_POINTS, _SIGN, np.uint8)
     text = to_text(characters)
-    for members, number in (LETTER, _LETTER), (r"\p{N}", _DIGIT), (r"\s", _SPACE):
+    letters, stops = (r"\p{L}", "") if split == "gpt4" else (LETTER, STOPS)
+    for members, number in (letters, _LETTER), (r"\p{N}", _DIGIT), (r"\s", _SPACE):
         only_members = normalizers.Replace(Regex(f"[^{members}]"), "").normalize_str(text)
         classes[to_codes(only_members)] = number
     classes[to_codes("\r\n")] = _NEWLINE
-    classes[to_codes(STOPS)] = _STOP
+    classes[to_codes(stops)] = _STOP
     classes[ord(CUT)] = _CUT
     return classes
 
@@ -33,6 +37,19 @@ def _skip(kinds: Classes, i: int, lowest: int, highest: int) -> int:
     while lowest <= kinds[i] <= highest:
         i += 1
     return i
+
+
+@inlined
+def _contraction_length(text: Codes, i: int) -> int:
+    """The length of the `'s`, `'ll` or the like that starts at `i`, or 0."""
+    if text[i] != _APOSTROPHE or i + 1 == len(text):
+        return 0
+    if text[i + 1] in _ENDINGS_OF_ONE_LETTER:
+        return 2
+    if i + 2 == len(text):
+        return 0
+    first, second = text[i + 1] | _LOWER_CASE, text[i + 2] | _LOWER_CASE
+    return 3 if (first in (_R, _V) and second == _E) or (first == _L and second == _L) else 0
 
 
 @inlined
@@ -62,14 +79,15 @@ def _pre_token_end(text: Codes, kinds: Classes, i: int, digits: int) -> int:
 
 
 @kernel
-def pre_token_ends(text: Codes, classes: Classes, digits: int) -> NDArray[np.int32]:
+def pre_token_ends(text: Codes, classes: Classes, digits: int, with_contractions: bool) -> NDArray[np.int32]:
     kinds = np.zeros(len(text) + 2, np.uint8)
     for i in range(len(text)):
         kinds[i] = classes[text[i]]
     ends = np.empty(len(text), np.int32)
     i = n = 0
     while i < len(text):
-        i = ends[n] = _pre_token_end(text, kinds, i, digits)
+        contraction = _contraction_length(text, i) if with_contractions else 0
+        i = ends[n] = i + contraction if contraction else _pre_token_end(text, kinds, i, digits)
         n += 1
     return ends[:n]
 
@@ -86,27 +104,21 @@ def _close(cells: Cells, n: int) -> int:
 
 
 @kernel
-def append_cells(text: Codes, ends: NDArray[np.int32], symbols: Codes, by_byte: bool, cells: Cells, n: int) -> int:
+def append_cells(text: Codes, ends: NDArray[np.int32], symbols: Codes, cells: Cells, n: int) -> int:
     """Write the pre-tokens that end at `ends` into `cells`, starting at cell `n`. Return the next free cell.
 
-    `symbols` gives the symbol of each character, or of each byte. Where that is BOUNDARY, it splits its pre-token.
+    `symbols` has a row for each character, with its symbols and then a BOUNDARY. A character with no symbol splits
+    its pre-token.
     """
     i = 0
     for end in ends:
         while i < end:
-            c = np.int64(text[i])
-            if by_byte and c >= 0x80:
-                # In UTF-8, a lead byte tells how many more bytes follow, and each of those holds six bits.
-                more = 1 + int(c >= 0x800) + int(c >= 0x10000)
-                lead_marker = (0xFF80 >> more) & 0xFF
-                cells[n] = symbols[lead_marker | c >> 6 * more]
-                for k in range(1, more + 1):
-                    cells[n + k] = symbols[0x80 | (c >> 6 * (more - k)) & 0x3F]
-                n += more + 1
-            elif symbols[c] != BOUNDARY:
-                cells[n] = symbols[c]
+            c, k = text[i], 0
+            while symbols[c, k] != BOUNDARY:
+                cells[n] = symbols[c, k]
                 n += 1
-            else:
+                k += 1
+            if k == 0:
                 n = _close(cells, n)
             i += 1
         n = _close(cells, n)

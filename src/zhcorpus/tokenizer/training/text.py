@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.inputs.reading import documents, format_of_input
 from zhcorpus.io import texts
 from zhcorpus.io.progress import Progress
 from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
 from zhcorpus.native.kernels import kernel
 from zhcorpus.settings import TextOptions, TrainSettings
+from zhcorpus.tokenizer.folder import pattern_of
 from zhcorpus.tokenizer.training.pattern import CUT
 from zhcorpus.tokenizer.training.sentences import SentenceSampler
 
@@ -63,8 +65,7 @@ class TrainingText:
     def __init__(self, inputs: Sequence[WeightedInput], special_tokens: Sequence[str], progress: Progress) -> None:
         self.inputs, self._progress = inputs, progress
         # When a text is encoded, a special token's spelling becomes that token. So no merge is learnt from it.
-        longest_first = sorted(special_tokens, key=len, reverse=True)
-        self._special = re.compile("|".join(map(re.escape, longest_first)))
+        self._special = pattern_of(special_tokens)
         self._special_starts = {token[0] for token in special_tokens}
         self.counts = np.zeros(CODE_POINTS)  # of each character, with the weights applied
         self.sizes: list[tuple[int, int]] = []  # of each input, in characters and in bytes
@@ -106,10 +107,10 @@ class TrainingText:
 
     def _blocks(self, source: WeightedInput) -> Iterator[str]:
         for path in source.files:
-            if texts.format_of(path) == "text":
+            if format_of_input(path) == "text":
                 blocks = texts.text_blocks(path, source.options.encoding)
             else:
-                blocks = map(CUT.join, texts.batched(texts.documents([path], source.options)))
+                blocks = map(CUT.join, texts.batched(documents([path], source.options, between=CUT)))
             for block in blocks:
                 may_hold_special = any(start in block for start in self._special_starts)  # quicker than the pattern
                 yield self._special.sub(CUT, block) if may_hold_special else block

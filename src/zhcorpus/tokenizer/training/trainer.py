@@ -1,15 +1,17 @@
 """Training a tokenizer of either model, and saving it."""
 
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from tokenizers import AddedToken
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io import texts
+from zhcorpus.inputs.finding import as_paths, open_inputs
 from zhcorpus.io.progress import Progress, no_progress
-from zhcorpus.settings import TrainSettings
+from zhcorpus.settings import CHATML, TrainSettings
 from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination
 from zhcorpus.tokenizer.training.bpe import check_special_tokens, train_bpe
 from zhcorpus.tokenizer.training.memory import share_that_fits
@@ -24,14 +26,17 @@ def train(
     settings: TrainSettings | None = None,
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
-    """Train on releases or files. Return the number of `entries`, and the `train_share` of the text that was used."""
-    settings, paths = settings or TrainSettings(), texts.as_paths(inputs)
-    check_destination(Path(out))
-    weighted = zip(paths, weights_of(paths, settings), strict=True)
-    sources = [
-        WeightedInput(texts.input_files(path), settings, weight, not settings.keep_repeats) for path, weight in weighted
-    ]
-    bundle, summary = train_inputs(sources, settings, progress)
+    """Train on releases, files or folders. Return the number of `entries`, and the `train_share` that was used."""
+    settings, paths = settings or TrainSettings(), as_paths(inputs)
+    options = transformers_options(settings)
+    check_destination(Path(out), options, is_wordpiece=settings.model == "wordpiece")
+    weights = weights_of(paths, settings)
+    with open_inputs(paths, settings) as found:
+        sources = [
+            WeightedInput(source.train, source.options, weight, drop_repeats=not settings.keep_repeats)
+            for source, weight in zip(found, weights, strict=True)
+        ]
+        bundle, summary = train_inputs(sources, settings, options, progress)
     if not summary["input_bytes"]:
         raise ZhcorpusError(f"There is no text to train on in {', '.join(map(str, paths))}.")
     bundle.save(Path(out))
@@ -51,6 +56,8 @@ def transformers_options(settings: TrainSettings) -> dict[str, Any]:
 
 
 def _chat_template(path: Path) -> str:
+    if path == CHATML and not path.is_file():
+        return (files(__package__) / "chatml.jinja").read_text("utf-8")
     try:
         template = path.read_text("utf-8-sig")
         list(jinja2.Environment().lex(template))
@@ -62,14 +69,15 @@ def _chat_template(path: Path) -> str:
 
 
 def train_inputs(
-    inputs: Sequence[WeightedInput], settings: TrainSettings, progress: Progress
+    inputs: Sequence[WeightedInput], settings: TrainSettings, options: dict[str, Any], progress: Progress
 ) -> tuple[TokenizerBundle, dict[str, Any]]:
-    options = transformers_options(settings)
-    training_text = TrainingText(inputs, settings.special_tokens, progress)
+    training_text = TrainingText(inputs, settings.markers, progress)
     share = share_that_fits(training_text, settings)
     train_model = train_bpe if settings.model == "bpe" else train_wordpiece
     tokenizer = train_model(training_text, share, settings, progress)
     tokenizer.add_special_tokens(settings.special_tokens)
+    added = [token for token in settings.added_token if token not in settings.special_tokens]
+    tokenizer.add_tokens([AddedToken(token, normalized=False) for token in added])
     summary = {
         "entries": tokenizer.get_vocab_size(),
         "entries_wanted": settings.vocab_size,

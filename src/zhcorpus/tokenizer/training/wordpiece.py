@@ -8,10 +8,11 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 
 from zhcorpus.io.progress import Progress
 from zhcorpus.settings import TrainSettings
+from zhcorpus.tokenizer.training.alphabet import MOST_CHARACTERS
+from zhcorpus.tokenizer.training.interruptible import train_interruptibly
 from zhcorpus.tokenizer.training.text import TrainingText
 
 _PREFIX = "##"
-_MOST_CHARACTERS = 0.9  # of the vocabulary
 
 
 def train_wordpiece(
@@ -22,7 +23,7 @@ def train_wordpiece(
         strip_accents=settings.strip_accents,
         lowercase=settings.lowercase,
     )
-    specials = settings.special_tokens
+    specials = settings.markers
     alphabet = _alphabet(training_text, normalizer, settings)
     known = "".join(f"\\x{{{ord(token[-1]):x}}}" for token in [" ", *alphabet])
     learner = Tokenizer(models.WordPiece())
@@ -38,7 +39,7 @@ def train_wordpiece(
         show_progress=False,
     )
     progress("learn pieces", 0, settings.vocab_size, "pieces")
-    learner.train_from_iterator(training_text.pieces(share), trainer)
+    train_interruptibly(learner, training_text.pieces(share), trainer)
     vocabulary = json.loads(learner.to_str())["model"]["vocab"]
     progress("learn pieces", len(vocabulary), len(vocabulary), "pieces")
 
@@ -56,7 +57,7 @@ def _alphabet(training_text: TrainingText, normalizer: normalizers.Normalizer, s
     for code in np.flatnonzero(training_text.counts):
         for character in "".join(normalizer.normalize_str(chr(code)).split()):
             counts[character] += training_text.counts[code]
-    room = max(_MOST_CHARACTERS * (settings.vocab_size - len(settings.special_tokens)), 2)
+    room = max(MOST_CHARACTERS * (settings.vocab_size - len(settings.markers)), 2)
     tokens: list[str] = []
     for character in sorted(counts, key=lambda c: (-counts[c], c))[: settings.alphabet_size]:
         words = pre_tokenizers.BertPreTokenizer().pre_tokenize_str(normalizer.normalize_str(character * 2))

@@ -1,0 +1,112 @@
+"""A chat of any kind in `shapes`, as the messages that a chat template takes."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.inputs.shapes import Keys, chat_fields, named_fields, not_text, value_at
+
+Message = dict[str, Any]
+_SHAREGPT_ROLES = {
+    "human": "user",
+    "observation": "tool",
+    "function_response": "tool",
+    **dict.fromkeys(("gpt", "chatgpt", "bing", "bard", "model", "bot", "function_call"), "assistant"),
+}
+
+
+class Chat(NamedTuple):
+    place: str
+    messages: list[Message]
+    tools: list[Any] | None
+
+
+def is_chat(record: Any, columns: Sequence[str]) -> bool:
+    """Whether the text that would be read of this record is turns, and not plain columns."""
+    named = [value_at(record, keys) for keys in named_fields(record, columns)]
+    if not named:
+        return bool(chat_fields(record))
+    return any(isinstance(value, list) and value and isinstance(value[0], dict) for value in named)
+
+
+def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
+    """Of columns that hold plain text, the last is the assistant's answer, and the others are the user's question."""
+    fields = named_fields(record, columns)
+    if len(fields) < 2 and not is_chat(record, columns):
+        fields = chat_fields(record)
+    if not fields:
+        raise ZhcorpusError(
+            f"{place} is not a chat: it has no `messages`, no `conversations`, and no `instruction` with `output`. "
+            "Give --text-column twice for a question and its answer, or choose another --form."
+        )
+    messages: list[Message] = []
+    question: list[str] = []
+    for keys in fields:
+        value = value_at(record, keys)
+        if isinstance(value, list):
+            messages += _alone(question) + _messages(value, keys, place)
+            question = []
+        elif not isinstance(value, str):
+            raise not_text(value, keys, place)
+        elif keys == ("system",):
+            messages += _alone([value], "system")
+        elif keys == fields[-1] and keys not in (("instruction",), ("input",)):
+            messages += _alone(question) + _alone([value], "assistant")
+        else:
+            question.append(value)
+    return Chat(place, messages, _tools(record, place))
+
+
+def _alone(parts: list[str], role: str = "user") -> list[Message]:
+    """One message of these parts, or none if they are empty."""
+    content = "\n".join(filter(None, parts))
+    return [{"role": role, "content": content}] if content else []
+
+
+def _messages(turns: list[Any], keys: Keys, place: str) -> list[Message]:
+    messages = []
+    for turn in turns:
+        if isinstance(turn, list) and len(turn) == 2:  # Alpaca's history is pairs of a question and its answer.
+            messages.append(_message({"role": "user", "content": turn[0]}, keys, place))
+            messages.append(_message({"role": "assistant", "content": turn[1]}, keys, place))
+        else:
+            messages.append(_message(turn, keys, place))
+    return messages
+
+
+def _message(turn: Any, keys: Keys, place: str) -> Message:
+    """Other keys, such as `tool_calls`, are handed on. Parquet fills those that a turn lacks with nulls."""
+    if not isinstance(turn, dict):
+        raise not_text(turn, keys, place)
+    message = {key: value for key, value in turn.items() if value is not None}
+    role = message.pop("role", None) or message.pop("from", None)
+    if not isinstance(role, str):
+        raise ZhcorpusError(f"{place} has a turn that does not say who speaks, in `role` or `from`.")
+    content = message.pop("content", None) or message.pop("value", "")
+    if isinstance(content, list):
+        content = "".join(_text_of_part(part, place) for part in content)
+    if not isinstance(content, str):
+        raise not_text(content, keys, place)
+    return {"role": _SHAREGPT_ROLES.get(role.lower(), role.lower()), "content": content, **message}
+
+
+def _text_of_part(part: Any, place: str) -> str:
+    text = part.get("text") if isinstance(part, dict) else part
+    if not isinstance(text, str):
+        raise ZhcorpusError(f"{place} has a turn with a part that is not text, such as an image.")
+    return text
+
+
+def _tools(record: Any, place: str) -> list[Any] | None:
+    """ShareGPT files keep this list as a text in JSON."""
+    tools = record.get("tools") if isinstance(record, dict) else None
+    if not tools:
+        return None
+    try:
+        tools = json.loads(tools) if isinstance(tools, str) else tools
+    except ValueError:
+        tools = None
+    if not isinstance(tools, list) or not all(isinstance(tool, dict) for tool in tools):
+        raise ZhcorpusError(f"{place} has `tools` that are not a list of JSON objects.")
+    return tools or None

@@ -1,0 +1,1 @@
+"""Turning text into the files of ids that a training loop reads."""

@@ -1,0 +1,106 @@
+"""The ids of chats, and which of them the assistant says."""
+
+import json
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from tokenizers import Tokenizer
+
+from zhcorpus.inputs.chats import Chat
+from zhcorpus.tokenizer.encoding.templates import Span, Template, Written
+from zhcorpus.tokenizer.folder import TokenizerBundle
+
+_PRIVATE_CHARACTERS = range(0x100000, 0x10FFFE)
+
+
+class ChatIds(NamedTuple):
+    ids: list[int]
+    answers: list[Span]  # in tokens
+
+
+class ChatEncoder:
+    """`plain` encodes what people have typed, if their special tokens are to stay text. `mend` cleans a batch."""
+
+    def __init__(
+        self, bundle: TokenizerBundle, plain: Tokenizer | None, mend: Callable[[list[str]], list[str]]
+    ) -> None:
+        self._bundle, self._plain, self._mend = bundle, plain, mend
+        self._template, self._special = Template(bundle), bundle.special_pattern
+
+    def encode(self, chats: Sequence[Chat], with_answers: bool) -> list[ChatIds]:
+        spelling = {number for number, chat in enumerate(chats) if self._spells_a_special_token(chat)}
+        written = [self._write(chat, with_answers) for number, chat in enumerate(chats) if number not in spelling]
+        encodings = self._bundle.tokenizer.encode_batch(
+            self._mend([text for text, _ in written]), add_special_tokens=False
+        )
+        results = [
+            _located(encoding.ids, encoding.token_to_chars, answers)
+            for encoding, (_, answers) in zip(encodings, written, strict=True)
+        ]
+        for number in sorted(spelling):
+            results.insert(number, self._with_spellings_as_text(chats[number], with_answers))
+        return results
+
+    def _write(self, chat: Chat, with_answers: bool) -> Written:
+        return self._template.write(chat) if with_answers else Written(self._template.text_of(chat), [])
+
+    def _spells_a_special_token(self, chat: Chat) -> bool:
+        return self._plain is not None and self._special.search(_all_text(chat)) is not None
+
+    def _with_spellings_as_text(self, chat: Chat, with_answers: bool) -> ChatIds:
+        """Only the special tokens that the template writes become their ids.
+
+        To tell the two apart, each spelling in the chat has its first character replaced by a private one while the
+        template is applied. That keeps every position, and is undone afterwards.
+        """
+        assert self._plain
+        present = set(_all_text(chat))
+        unused = (chr(code) for code in _PRIVATE_CHARACTERS if chr(code) not in present)
+        stand_ins = dict(zip(sorted({token[0] for token in self._bundle.special_tokens}), unused, strict=False))
+        messages, tools = _disguised([chat.messages, chat.tools], self._special, stand_ins)
+        disguised, answers = self._write(Chat(chat.place, messages, tools), with_answers)
+        (text,) = self._mend([disguised.translate({ord(stand_in): real for real, stand_in in stand_ins.items()})])
+
+        ids: list[int] = []
+        offsets: list[Span] = []
+        done = 0
+        for start, end in [*(found.span() for found in self._special.finditer(disguised)), (len(text), len(text))]:
+            for tokenizer, at, stop in ((self._plain, done, start), (self._bundle.tokenizer, start, end)):
+                encoding = tokenizer.encode(text[at:stop], add_special_tokens=False)
+                ids += encoding.ids
+                offsets += [(at + first, at + last) for first, last in encoding.offsets]
+            done = end
+        return _located(ids, offsets.__getitem__, answers)
+
+
+def _all_text(chat: Chat) -> str:
+    """Most turns have just a role and a content. The rest of any other turn is searched as JSON."""
+    parts = [json.dumps(chat.tools, ensure_ascii=False, default=str)] if chat.tools else []
+    for message in chat.messages:
+        parts.append(message["content"])
+        if len(message) > 2:
+            parts.append(json.dumps(message, ensure_ascii=False, default=str))
+    return "\n".join(parts)
+
+
+def _disguised(value: Any, special: re.Pattern[str], stand_ins: dict[str, str]) -> Any:
+    if isinstance(value, str):
+        return special.sub(lambda found: stand_ins[found[0][0]] + found[0][1:], value)
+    if isinstance(value, list):
+        return [_disguised(item, special, stand_ins) for item in value]
+    if isinstance(value, dict):
+        return {key: _disguised(item, special, stand_ins) for key, item in value.items()}
+    return value
+
+
+def _located(ids: list[int], span_of: Callable[[int], Any], answers: Sequence[Span]) -> ChatIds:
+    """Turn the answers' places from characters into tokens. A token counts if any of it lies in an answer."""
+    tokens = range(len(ids))
+    located = []
+    for start, end in answers:
+        first = bisect_right(tokens, start, key=lambda token: span_of(token)[1])
+        after_last = bisect_left(tokens, end, key=lambda token: span_of(token)[0])
+        located.append((first, after_last))
+    return ChatIds(ids, located)

@@ -1,0 +1,32 @@
+"""Letting Ctrl-C through while `tokenizers` trains."""
+
+import contextvars
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future
+from itertools import takewhile
+
+from tokenizers import Tokenizer, trainers
+
+
+def train_interruptibly(tokenizer: Tokenizer, pieces: Iterable[str], trainer: trainers.Trainer) -> None:
+    """Python handles a signal only between its own steps, and training is one step. So it gets another thread.
+
+    After Ctrl-C that thread is given no more text, and it does not keep the process from ending.
+    """
+    outcome: Future[None] = Future()
+    is_abandoned = threading.Event()
+
+    def work() -> None:
+        try:
+            tokenizer.train_from_iterator(takewhile(lambda _: not is_abandoned.is_set(), pieces), trainer)
+        except BaseException as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
+
+    threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True).start()
+    try:
+        outcome.result()
+    finally:
+        is_abandoned.set()
