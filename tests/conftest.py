@@ -75,3 +75,11 @@ def byte_tokenizer(prose, tmp_path_factory):
     out = tmp_path_factory.mktemp("tokenizer")
     tokenizer.train([prose], out=out, settings=tokenizer.TrainSettings(vocab_size=700, level="byte"))
     return out
+
+
+@pytest.fixture(scope="session")
+def chat_tokenizer(prose, tmp_path_factory):
+    """The folder of a tokenizer of the chat preset, with 3,000 entries."""
+    out = tmp_path_factory.mktemp("tokenizer")
+    tokenizer.train([prose], out=out, settings=tokenizer.TrainSettings(preset="chat", vocab_size=3000))
+    return out

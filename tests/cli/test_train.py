@@ -1,8 +1,13 @@
 import gzip
 import json
+import signal
+import threading
 
 import pytest
 from support.commands import call
+
+from zhcorpus.tokenizer import TrainSettings, train
+from zhcorpus.tokenizer.training.text import TrainingText
 
 
 @pytest.mark.parametrize(
@@ -32,3 +37,39 @@ def test_train_writes_a_tokenizer_and_the_line_that_loads_it(prose, tmp_path, ca
     assert status == 0 and "900 entries" in said and "--train-share 0.5 repeats this" in said
     assert f"AutoTokenizer.from_pretrained({str(tmp_path)!r})" in said
     assert len(json.loads((tmp_path / "tokenizer.json").read_bytes())["model"]["vocab"]) == 900
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        (("--min-frequency", 10**30), "--min-frequency: Input should be less"),
+        (("--special-token", "\udcff"), "is not text in this locale's encoding"),
+        (("--preset", "chat", "--model", "wordpiece"), "need --model bpe"),
+    ],
+)
+def test_a_bad_option_is_named(prose, tmp_path, capsys, options, fault):
+    status, said = call(capsys, "train", prose, "--out", tmp_path, *options)
+    assert status == 1 and fault in said
+
+
+@pytest.mark.parametrize("engine", ["native", "tokenizers"])
+def test_a_frequency_that_no_pair_reaches_is_blamed(prose, tmp_path, capsys, engine):
+    status, said = call(capsys, "train", prose, "--out", tmp_path, "--engine", engine, "--min-frequency", 10**18)
+    assert status == 0 and "a lower --min-frequency" in said
+
+
+@pytest.mark.parametrize("options", [{"model": "wordpiece"}, {"engine": "tokenizers"}], ids=str)
+def test_ctrl_c_does_not_wait_for_tokenizers_to_finish(prose, tmp_path, monkeypatch, options):
+    """The text does not end until the interrupt has been handled, and neither does the training."""
+    handled, outcomes = threading.Event(), []
+
+    def pieces(*_):
+        yield "甲乙"
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        outcomes.append(handled.wait(30))
+
+    monkeypatch.setattr(TrainingText, "pieces", pieces)
+    with pytest.raises(KeyboardInterrupt):
+        train([prose], out=tmp_path / "out", settings=TrainSettings(**options))
+    assert not outcomes and not (tmp_path / "out").exists()
+    handled.set()

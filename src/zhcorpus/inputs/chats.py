@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.inputs.shapes import Keys, chat_fields, named_fields, not_text, value_at
+from zhcorpus.inputs.shapes import Keys, chat_fields, column_keys, named_fields, not_text, value_at
 
 Message = dict[str, Any]
 _SHAREGPT_ROLES = {
@@ -33,8 +33,9 @@ def is_chat(record: Any, columns: Sequence[str]) -> bool:
 def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
     """Of columns that hold plain text, the last is the assistant's answer, and the others are the user's question."""
     fields = named_fields(record, columns)
-    if len(fields) < 2 and not is_chat(record, columns):
-        fields = chat_fields(record)
+    answer = column_keys(record, columns[-1])
+    if not fields or (len(columns) == 1 and not is_chat(record, columns)):
+        fields, answer = chat_fields(record), ("output",)
     if not fields:
         raise ZhcorpusError(
             f"{place} is not a chat: it has no `messages`, no `conversations`, and no `instruction` with `output`. "
@@ -51,11 +52,12 @@ def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
             raise not_text(value, keys, place)
         elif keys == ("system",):
             messages += _alone([value], "system")
-        elif keys == fields[-1] and keys not in (("instruction",), ("input",)):
+        elif keys == answer:
             messages += _alone(question) + _alone([value], "assistant")
+            question = []
         else:
             question.append(value)
-    return Chat(place, messages, _tools(record, place))
+    return Chat(place, messages + _alone(question), _tools(record, place))
 
 
 def _alone(parts: list[str], role: str = "user") -> list[Message]:

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import Input, data_files, is_pipe, release_at, with_columns_checked
 from zhcorpus.inputs.json_files import JsonFile, JsonRecord
-from zhcorpus.inputs.reading import columns_to_read
+from zhcorpus.inputs.reading import columns_to_read, format_of_input
 from zhcorpus.inputs.shapes import Keys, text_keys, value_at
 from zhcorpus.io import texts
 from zhcorpus.io.files import filling_folder
@@ -47,8 +47,9 @@ def convert_path(source: Path, out: Path, convert: Convert, options: TextOptions
 
 
 def _convert_file(source: Path, out: Path, convert: Convert, options: TextOptions) -> None:
-    kind = texts.format_of(source)
-    if format_for(out, None, default=kind, keeps_structure=True) != kind:
+    named = texts.format_of(source)
+    kind = named if is_pipe(source) else format_of_input(source)
+    if format_for(out, None, default=kind, keeps_structure=True) not in (kind, named):
         raise ZhcorpusError(f"{source} is {_FORMAT_NAMES[kind]}, so {out} must be too.")
     with output_file(out) as file:
         if kind == "parquet":

@@ -10,6 +10,7 @@ import pytest
 import tiktoken
 import transformers
 from support.commands import environment, free_port, run
+from support.llama import save_llama_2_kind
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
@@ -24,7 +25,7 @@ GPT2, SMALL_GPT2, T5, ROBERTA = (
     "google-t5/t5-small",
     "FacebookAI/roberta-base",
 )
-TEXT = "2024年，Baby shark's café <#> <CLS>\n\n  1234567 雾溪<|endoftext|>"
+TEXT = "2024年，Baby shark's café <#> <CLS>\n\n  1234567 雾溪<think><|endoftext|>"
 
 
 def embeddings(loader, name):
@@ -55,6 +56,20 @@ def test_a_checkpoint_grows_and_never_shrinks(tmp_path, name, loader, number, ro
     assert torch.equal(new[: len(old)], old)
     ids = torch.tensor([tokenizer.encode("a<CLS>")])
     assert number in ids and loader.from_pretrained(tmp_path)(input_ids=ids, labels=ids).loss.isfinite()
+
+
+def test_a_checkpoint_has_ordinary_permissions_and_spares_trained_weights(chat_tokenizer, tmp_path):
+    base, out = tmp_path / "base", tmp_path / "out"
+    config = transformers.GPT2Config(vocab_size=3000, n_embd=16, n_layer=1, n_head=1)
+    transformers.GPT2LMHeadModel(config).save_pretrained(base)
+    for markers in (["<#>"], [f"<{number}>" for number in range(40)]):
+        tools.add_special(chat_tokenizer, markers, out=out, checkpoint=base)
+    assert len({path.stat().st_mode for path in out.iterdir()}) == 1
+    transformers.GPT2LMHeadModel(config).save_pretrained(out)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    with pytest.raises(ZhcorpusError, match="zhcorpus did not write it"):
+        tools.add_special(chat_tokenizer, ["<$>"], out=out, checkpoint=base)
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 
 def test_gpt2_learns_chinese(shared, tmp_path):
@@ -122,6 +137,7 @@ def test_every_kind_of_folder_gives_the_same_ids_in_transformers_4(prose, tmp_pa
     for kind, options in {
         "char": {},
         "byte": {"level": "byte"},
+        "chat": {"preset": "chat"},
         "wordpiece": {"model": "wordpiece", "lowercase": True},
     }.items():
         tools.train(
@@ -130,6 +146,8 @@ def test_every_kind_of_folder_gives_the_same_ids_in_transformers_4(prose, tmp_pa
     for name in (ROBERTA, T5, "google-bert/bert-base-uncased"):
         tools.add_special(name, ["<#>"], out=tmp_path / name.split("/")[1])
     tools.extend(GPT2, [prose], new_tokens=100, out=tmp_path / "extended")
+    llama_2 = save_llama_2_kind(prose.read_text("utf-8"), tmp_path / ".llama")
+    tools.extend(llama_2, [prose], new_tokens=100, out=tmp_path / "with fallback")
     tools.to_tiktoken(tmp_path / "byte", out=tmp_path / ".ranks")
     tools.from_tiktoken(tmp_path / ".ranks", out=tmp_path / "converted")
     folders = sorted(tmp_path.glob("[!.]*"))

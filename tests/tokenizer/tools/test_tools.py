@@ -9,6 +9,7 @@ import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 from support.dumps import invented_text
+from support.llama import save_llama_2_kind
 from tiktoken.load import load_tiktoken_bpe
 from transformers import AutoTokenizer
 
@@ -85,6 +86,33 @@ def test_extending_keeps_old_ids_and_every_new_token_is_reachable(byte_tokenizer
     english = "Call the function — “naïve” café 😀 return side"
     assert new.encode(english).ids == old.encode(english).ids
     assert len(new.encode(invented_text(999))) < 0.9 * len(old.encode(invented_text(999)))
+
+
+@pytest.mark.parametrize("kind", ["our default", "llama 2"])
+def test_a_tokenizer_with_byte_fallback_gets_characters_and_words(prose, tmp_path, kind):
+    if kind == "llama 2":
+        save_llama_2_kind(prose.read_text("utf-8"), tmp_path / "base")
+    else:
+        tools.train([prose], out=tmp_path / "base", settings=tools.TrainSettings(vocab_size=400, alphabet_size=60))
+    assert tools.extend(tmp_path / "base", [prose], new_tokens=600, out=tmp_path / "new") == 600
+    old, new = (AutoTokenizer.from_pretrained(tmp_path / name) for name in ("base", "new"))
+    added = new.convert_ids_to_tokens(range(len(old), len(new)))
+    assert old.get_vocab().items() < new.get_vocab().items()
+    assert all([piece.value for piece in new.backend_tokenizer.model.tokenize(token)] == [token] for token in added)
+    assert {1, 2} <= set(map(len, added)) and not any("<0x" in token or "。" in token[1:] for token in added)
+    english, chinese = "Call the function — “naïve” café 😀 return side", f"{invented_text(999)}龘"
+    assert new.encode(english) == old.encode(english)
+    assert len(new.encode(chinese)) < len(chinese) < len(old.encode(chinese))
+    assert new.decode(new.encode(chinese), skip_special_tokens=True) == chinese
+
+
+def test_unknown_characters_earn_a_tokenizer_nothing(tmp_path):
+    (tmp_path / "english.txt").write_text("a river runs east\n" * 9)
+    (tmp_path / "chinese.txt").write_text("雾溪镇在东边 river\n", "utf-8")
+    settings = tools.TrainSettings(model="wordpiece", vocab_size=60, no_split_han=True)
+    tools.train([tmp_path / "english.txt"], out=tmp_path, settings=settings)
+    (figures,) = tools.compare([tmp_path], [tmp_path / "chinese.txt"]).values()
+    assert (figures.tokens, figures.unknown_characters, figures.characters_per_token) == (2, 6, 3)
 
 
 @pytest.fixture
