@@ -1,6 +1,6 @@
 """Each form of `encode` beside the bare `encode_batch` of `tokenizers`: `encoding.py TOKENIZER TEXT`.
 
-TOKENIZER is a folder with a chat template, and TEXT a text file. Every 20 lines of it make a document, and every 4 a chat.
+TOKENIZER is a folder with a chat template, and TEXT a text file. Every 20 lines make a document, and every 4 a chat.
 The baseline is given its texts in memory, and writes nothing. `encode` reads JSON Lines, and writes its files.
 """
 

@@ -84,7 +84,7 @@ def compare(
         rows += [[name, path, *_cells(figures)] for name, (path, figures) in zip(by_input, of_one_input, strict=True)]
     say_table(rows, text_columns=2)
     if any(figures.unknown_characters for each in by_input.values() for _, figures in each):
-        say("Unknown is the share of the characters that a tokenizer loses. They do not count in Chars/token.")
+        say("Unknown is the share of characters that are lost. Chars/token charges them one token a byte.")
 
 
 def _cells(got: "Figures") -> list[str]:

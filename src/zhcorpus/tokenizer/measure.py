@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import repeat
 
 from tokenizers import Encoding
 
@@ -19,7 +18,7 @@ class Figures:
     documents: int
     characters: int
     tokens: int
-    characters_per_token: float  # Unknown characters do not count.
+    characters_per_token: float  # An unknown character is charged one token for each of its bytes.
     round_trips: int  # documents that decode to exactly themselves
     unknown_tokens: int
     byte_tokens: int  # tokens that hold only part of a character
@@ -37,13 +36,18 @@ class Codec:
     decode: Callable[[list[list[int]]], list[str]]
     is_partial: Callable[[int], bool]
     unknown: int | None = None
-    # How many characters of these texts are lost. It is asked only of those that do not decode to themselves.
-    count_lost: Callable[[list[str]], int] = lambda batch: 0
+    # The characters of these texts that are lost. It is asked only of those that do not decode to themselves.
+    lost_in: Callable[[list[str]], str] = lambda batch: ""
 
 
 def codec_of(bundle: TokenizerBundle) -> Codec:
     tokenizer, content = bundle.tokenizer, token_bytes(bundle.tokenizer)
     unknown = bundle.role_id("unk")
+
+    def lost_in(batch: list[str]) -> str:
+        encodings = tokenizer.encode_batch(batch, add_special_tokens=False)
+        return "".join(_lost(text, encoding, unknown) for text, encoding in zip(batch, encodings, strict=True))
+
     return Codec(
         entries=tokenizer.get_vocab_size(),
         encode=lambda batch: [
@@ -52,19 +56,17 @@ def codec_of(bundle: TokenizerBundle) -> Codec:
         decode=lambda batch: tokenizer.decode_batch(batch, skip_special_tokens=False),
         is_partial=lambda number: holds_part_of_a_character(content(tokenizer.id_to_token(number) or "")),
         unknown=unknown,
-        count_lost=lambda batch: sum(
-            map(_lost, batch, tokenizer.encode_batch(batch, add_special_tokens=False), repeat(unknown))
-        ),
+        lost_in=lost_in,
     )
 
 
-def _lost(text: str, encoding: Encoding, unknown: int | None) -> int:
+def _lost(text: str, encoding: Encoding, unknown: int | None) -> str:
     """Many tokenizers drop white space by design, so that does not count."""
     is_known = bytearray(len(text))
     for number, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
         if number != unknown:
             is_known[start:end] = b"\1" * (end - start)
-    return sum(not known and not character.isspace() for known, character in zip(is_known, text, strict=True))
+    return "".join(c for known, c in zip(is_known, text, strict=True) if not (known or c.isspace()))
 
 
 @dataclass
@@ -81,14 +83,16 @@ class Tally:
 
     def figures(self) -> Figures:
         codec, used, sums = self.codec, self.used, self.sums
+        unknown_tokens = 0 if codec.unknown is None else used[codec.unknown]
+        charged = used.total() - unknown_tokens + sums["lost_bytes"] if sums["lost"] else used.total()
         return Figures(
             entries=codec.entries,
             documents=sums["documents"],
             characters=sums["characters"],
             tokens=used.total(),
-            characters_per_token=round((sums["characters"] - sums["lost"]) / max(used.total(), 1), 4),
+            characters_per_token=round(sums["characters"] / max(charged, 1), 4),
             round_trips=sums["documents"] - sums["changed"],
-            unknown_tokens=0 if codec.unknown is None else used[codec.unknown],
+            unknown_tokens=unknown_tokens,
             byte_tokens=sum(uses for number, uses in used.items() if codec.is_partial(number)),
             entries_used=len(used),
             megabytes_per_second=round(sums["bytes"] / 1e6 / self.seconds, 2) if self.seconds else 0.0,
@@ -105,11 +109,13 @@ def measure(codec: Codec, documents: Iterable[str]) -> Tally:
         for ids in encoded:
             tally.used.update(ids)
         changed = [text for text, decoded in zip(batch, codec.decode(encoded), strict=True) if decoded != text]
+        lost = codec.lost_in(changed)
         tally.sums.update(
             documents=len(batch),
             characters=sum(map(len, batch)),
             bytes=sum(len(text.encode()) for text in batch),
             changed=len(changed),
-            lost=codec.count_lost(changed),
+            lost=len(lost),
+            lost_bytes=len(lost.encode()),
         )
     return tally

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.chats import MESSAGES, SHAPES, write_lines
 from support.commands import call
+from tokenizers import normalizers
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
@@ -129,3 +130,12 @@ def test_plain_text_and_a_tokenizer_with_no_template_are_refused(
     assert "is not a chat" in call(capsys, "tokenizer", "encode", chat_tokenizer, *options)[1]
     assert "--preset chat" in call(capsys, "tokenizer", "encode", byte_tokenizer, *options)[1]
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("change", [normalizers.Prepend("前"), normalizers.Replace("請", "")], ids=["always", "seldom"])
+def test_answers_are_found_when_the_tokens_do_not_spell_the_text(chat_tokenizer, tmp_path, change):
+    bundle = load(chat_tokenizer)
+    bundle.tokenizer.normalizer = change
+    bundle.save(tmp_path / "tokenizer")
+    _, [(_, labels)] = encoded(tmp_path / "tokenizer", tmp_path, [SHAPES["messages"]])
+    assert labelled(chat_tokenizer, labels) == "在東邊。<|im_end|>不遠。<|im_end|>"

@@ -112,7 +112,11 @@ def test_unknown_characters_earn_a_tokenizer_nothing(tmp_path):
     settings = tools.TrainSettings(model="wordpiece", vocab_size=60, no_split_han=True)
     tools.train([tmp_path / "english.txt"], out=tmp_path, settings=settings)
     (figures,) = tools.compare([tmp_path], [tmp_path / "chinese.txt"]).values()
-    assert (figures.tokens, figures.unknown_characters, figures.characters_per_token) == (2, 6, 3)
+    assert (figures.tokens, figures.unknown_characters, figures.characters_per_token) == (
+        2,
+        6,
+        round(12 / (1 + 6 * 3), 4),
+    )
 
 
 @pytest.fixture

@@ -39,10 +39,12 @@ def use_own_server(data_dir: Path, home: Path, api: str) -> None:
         os.environ[SERVER_PASSWORD] = os.environ[CLIENT_PASSWORD] = shared
 
 
-def turn_telemetry_off_by_default() -> None:
-    """This is for a process that is the user's own, so what they have set stays."""
+def set_defaults_for_a_script() -> None:
+    """Turn telemetry off. This is for a process that is the user's own, so what they have set stays."""
     for name in "DO_NOT_TRACK", "PREFECT_SERVER_ANALYTICS_ENABLED":
         os.environ.setdefault(name, NO_TELEMETRY[name])
+    # Prefect gives its temporary server 20 seconds to start, which is too little on a busy laptop.
+    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
 
 
 def configured_api() -> str | None:

@@ -2,22 +2,29 @@
 
 import json
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
 from zhcorpus.inputs.chats import Chat
+from zhcorpus.io.texts import read_ahead
+from zhcorpus.tokenizer.encoding.answers import AnswerFinder, ChatIds, from_offsets
 from zhcorpus.tokenizer.encoding.templates import Span, Template, Written
 from zhcorpus.tokenizer.folder import TokenizerBundle
 
 _PRIVATE_CHARACTERS = range(0x100000, 0x10FFFE)
 
 
-class ChatIds(NamedTuple):
-    ids: list[int]
-    answers: list[Span]  # in tokens
+class _Batch(NamedTuple):
+    written: list[Written]
+    finished: dict[int, ChatIds]  # The few chats that spell a special token are encoded already. This has their places.
+
+    def in_order(self, of_written: Iterable[ChatIds]) -> list[ChatIds]:
+        results = list(of_written)
+        for number, chat in self.finished.items():
+            results.insert(number, chat)
+        return results
 
 
 class ChatEncoder:
@@ -29,19 +36,28 @@ class ChatEncoder:
         self._bundle, self._plain, self._mend = bundle, plain, mend
         self._template, self._special = Template(bundle), bundle.special_pattern
 
-    def encode(self, chats: Sequence[Chat], with_answers: bool) -> list[ChatIds]:
-        spelling = {number for number, chat in enumerate(chats) if self._spells_a_special_token(chat)}
-        written = [self._write(chat, with_answers) for number, chat in enumerate(chats) if number not in spelling]
-        encodings = self._bundle.tokenizer.encode_batch(
-            self._mend([text for text, _ in written]), add_special_tokens=False
-        )
-        results = [
-            _located(encoding.ids, encoding.token_to_chars, answers)
-            for encoding, (_, answers) in zip(encodings, written, strict=True)
-        ]
-        for number in sorted(spelling):
-            results.insert(number, self._with_spellings_as_text(chats[number], with_answers))
-        return results
+    def ids_of(self, chats: Sequence[Chat]) -> list[list[int]]:
+        batch = self._write_all(chats, with_answers=False)
+        texts = [text for text, _ in batch.written]
+        encodings = self._bundle.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        return [chat.ids for chat in batch.in_order(ChatIds(encoding.ids, []) for encoding in encodings)]
+
+    def with_answers(self, batches: Iterable[Sequence[Chat]]) -> Iterator[list[ChatIds]]:
+        """Applying the template and finding the answers use only one core, so they overlap with encoding."""
+        finder = AnswerFinder(self._bundle)
+        written = read_ahead(self._write_all(chats, with_answers=True) for chats in batches)
+        for batch, encodings in read_ahead((batch, finder.encode(batch.written)) for batch in written):
+            yield batch.in_order(map(finder.find, batch.written, encodings))
+
+    def _write_all(self, chats: Sequence[Chat], with_answers: bool) -> _Batch:
+        written, finished = [], {}
+        for number, chat in enumerate(chats):
+            if self._spells_a_special_token(chat):
+                finished[number] = self._with_spellings_as_text(chat, with_answers)
+            else:
+                written.append(self._write(chat, with_answers))
+        texts = self._mend([chat.text for chat in written])
+        return _Batch([Written(text, chat.answers) for text, chat in zip(texts, written, strict=True)], finished)
 
     def _write(self, chat: Chat, with_answers: bool) -> Written:
         return self._template.write(chat) if with_answers else Written(self._template.text_of(chat), [])
@@ -72,7 +88,7 @@ class ChatEncoder:
                 ids += encoding.ids
                 offsets += [(at + first, at + last) for first, last in encoding.offsets]
             done = end
-        return _located(ids, offsets.__getitem__, answers)
+        return from_offsets(ids, offsets.__getitem__, answers)
 
 
 def _all_text(chat: Chat) -> str:
@@ -93,14 +109,3 @@ def _disguised(value: Any, special: re.Pattern[str], stand_ins: dict[str, str]) 
     if isinstance(value, dict):
         return {key: _disguised(item, special, stand_ins) for key, item in value.items()}
     return value
-
-
-def _located(ids: list[int], span_of: Callable[[int], Any], answers: Sequence[Span]) -> ChatIds:
-    """Turn the answers' places from characters into tokens. A token counts if any of it lies in an answer."""
-    tokens = range(len(ids))
-    located = []
-    for start, end in answers:
-        first = bisect_right(tokens, start, key=lambda token: span_of(token)[1])
-        after_last = bisect_left(tokens, end, key=lambda token: span_of(token)[0])
-        located.append((first, after_last))
-    return ChatIds(ids, located)

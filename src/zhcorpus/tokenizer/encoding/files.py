@@ -56,7 +56,8 @@ def write_parquet(folder: Path, split: str, batches: Iterator[Columns], tokenize
     rows = 0
     tables = (_table(columns, tokenizer_checksum) for columns in batches if len(columns["input_ids"]))
     for number, first in enumerate(tables):
-        with pq.ParquetWriter(folder / f"{split}-{number:05}.parquet", first.schema, compression="zstd") as writer:
+        path = folder / f"{split}-{number:05}.parquet"
+        with pq.ParquetWriter(path, first.schema, compression="zstd", write_statistics=False) as writer:
             for table in chain([first], islice(tables, _BATCHES_PER_FILE - 1)):
                 writer.write_table(table)
                 rows += len(table)

@@ -12,6 +12,7 @@ from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.chats import Chat
 from zhcorpus.io.texts import without_surrogates
 from zhcorpus.settings import EncodeSettings
+from zhcorpus.tokenizer.encoding.answers import ChatIds
 from zhcorpus.tokenizer.encoding.chat_ids import ChatEncoder
 from zhcorpus.tokenizer.encoding.examples import Example, Text
 from zhcorpus.tokenizer.encoding.plain import bytes_made_special, refuse_spellings, with_plain_specials
@@ -62,14 +63,16 @@ class Encoder:
     def tables(self, batches: Iterable[list[Example]]) -> Iterator[Columns]:
         if self._settings.form == "packed":
             return self._packed(batches)
-        return map(self._chat_rows if self._settings.form == "chat" else self._text_rows, batches)
+        if self._settings.form == "chat":
+            return map(self._chat_rows, self._chats.with_answers(map(_chats_of, batches)))
+        return map(self._text_rows, batches)
 
     def documents(self, batch: list[Example]) -> list[Ids]:
         """The ids of each example, with EOS after them."""
         texts = self._mended([example.text for example in batch if isinstance(example, Text)])
         of_texts = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False))
-        chats = [example for example in batch if isinstance(example, Chat)]
-        of_chats = (chat.ids for chat in (self._chats.encode(chats, with_answers=False) if chats else []))
+        chats = _chats_of(batch)
+        of_chats = iter(self._chats.ids_of(chats) if chats else [])
         in_order = (next(of_chats if isinstance(example, Chat) else of_texts) for example in batch)
         return [np.array([*ids, self.end], np.int32) for ids in in_order]
 
@@ -101,11 +104,11 @@ class Encoder:
             self._counts["truncated"] += len(rows[-1]) == length and bool(encoding.overflowing)
         return rows
 
-    def _chat_rows(self, batch: list[Example]) -> Columns:
+    def _chat_rows(self, batch: list[ChatIds]) -> Columns:
         """A chat with no answer in its row would teach nothing, and can make a loss NaN, so it is left out."""
-        length, chats = self._settings.max_length, [example for example in batch if isinstance(example, Chat)]
+        length = self._settings.max_length
         rows, labels = [], []
-        for ids, answers in self._chats.encode(chats, with_answers=True):
+        for ids, answers in batch:
             if not any(start < min(end, length) for start, end in answers):
                 self._counts["without_answer"] += 1
                 continue
@@ -126,6 +129,10 @@ class Encoder:
     @property
     def _pads_left(self) -> bool:
         return self._bundle.options.get("padding_side") == "left"
+
+
+def _chats_of(batch: list[Example]) -> list[Chat]:
+    return [example for example in batch if isinstance(example, Chat)]
 
 
 def _padded(rows: Sequence[Ids | list[int]], length: int, pad: int, on_left: bool) -> Ids:
