@@ -16,13 +16,17 @@ STEPS = ("extract", "index", "convert", "select", "tokenizer", "publish")
 SPAN = "SELECT 86400 * (julianday(max(end_time)) - julianday(min(start_time))) FROM task_run WHERE name LIKE ? || ' %'"
 
 
+def seconds_of_step(data_dir: Path, step: str) -> float:
+    with closing(sqlite3.connect(data_dir / ".prefect" / "prefect.db")) as database:
+        return database.execute(SPAN, (step,)).fetchone()[0] or 0
+
+
 def main(runs: list[str]) -> None:
     print(f"| Run | {' | '.join(STEPS)} | the rest | Wall | Peak memory | Largest worker | Disk |\n|---|{'--:|' * 11}")
     for run in runs:
         with tempfile.TemporaryDirectory() as data:
             cost = cost_of([*ZHCORPUS, "run", "--data-dir", data, "--dump", *shlex.split(run)])
-            with closing(sqlite3.connect(Path(data, ".prefect", "prefect.db"))) as database:
-                seconds = [database.execute(SPAN, (step,)).fetchone()[0] or 0 for step in STEPS]
+            seconds = [seconds_of_step(Path(data), step) for step in STEPS]
             disk = sum(path.stat().st_size for path in Path(data).rglob("*"))
         times = (f"{span:.1f} s" for span in (*seconds, cost.wall - sum(seconds), cost.wall))
         sizes = (f"{size / 1e9:.2f} GB" for size in (cost.memory, cost.largest_worker, disk))

@@ -59,8 +59,11 @@ def _find_or_make(settings: Settings) -> Any:
 
 def _steps(plan: Plan, finished: Release | None) -> Release:
     settings, progress = plan.settings, RunProgress()
-    with ShardRunner(settings.workers, settings.dask, plan.releases.folder, _MODULE, note) as runner:
-        shards = Shards(plan, fetch.dump_files(plan, progress), runner, progress)
+    with (
+        ShardRunner(settings.workers, settings.dask, plan.releases.folder, _MODULE, note) as runner,
+        fetch.dump_files(plan, progress) as files,
+    ):
+        shards = Shards(plan, files, runner, progress)
         raw = shards.extract()
         library = shards.index(raw)
         clean = shards.convert(raw, library)

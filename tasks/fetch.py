@@ -4,8 +4,9 @@ import contextvars
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -100,7 +101,31 @@ def _downloads(source: Source, settings: SiteSettings) -> list[Download]:
     return [Download(file, download_folder(settings.data_dir, source), Http(settings.contact)) for file in source.files]
 
 
-def download_dump(source: Source, settings: SiteSettings, progress: Progress, work_per_byte: float = 0) -> list[Path]:
+@dataclass(frozen=True)
+class DumpFiles:
+    """The files of a dump, some of which may still be on their way."""
+
+    paths: list[Path]
+    size: int  # of all of them, in bytes
+    # It waits for a file to be complete and verified, and then gives the numbers of all that are so by then.
+    arrivals: Iterator[list[int]]
+
+
+def _at_hand(paths: list[Path]) -> DumpFiles:
+    return DumpFiles(paths, sum(path.stat().st_size for path in paths), iter([list(range(len(paths)))]))
+
+
+def download_dump(source: Source, settings: SiteSettings, progress: Progress) -> list[Path]:
+    with _downloading(source, settings, progress, work_per_byte=0) as files:
+        list(files.arrivals)
+    return files.paths
+
+
+@contextmanager
+def _downloading(
+    source: Source, settings: SiteSettings, progress: Progress, work_per_byte: float
+) -> Iterator[DumpFiles]:
+    """The transfers go on in other threads until the block ends."""
     downloads = [download.with_size() for download in _downloads(source, settings)]
     check_space(downloads, downloads[0].folder, work_per_byte)
     write_checksums(source, downloads[0].folder)
@@ -119,18 +144,24 @@ def download_dump(source: Source, settings: SiteSettings, progress: Progress, wo
             note(f"{download.file.name} does not match its checksum. Fetching it once more, from the start.")
             _until_done(download_file, download=download, on_bytes=on_bytes)
 
+    def arrivals(futures: list[Future[None]]) -> Iterator[list[int]]:
+        waiting = set(futures)
+        while waiting:
+            done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
+            for future in done:
+                future.result()
+            on_bytes()
+            yield sorted(map(futures.index, done))
+
     threads = ThreadPoolExecutor(CONNECTIONS)
     try:
         on_bytes()
         # Each thread gets a copy of the context, from which Prefect learns the flow run that a task belongs to.
         futures = [threads.submit(contextvars.copy_context().run, fetch, download) for download in downloads]
-        for future in as_completed(futures):
-            future.result()
-        on_bytes()
+        yield DumpFiles([download.path for download in downloads], total, arrivals(futures))
     finally:
         given_up.set()
         threads.shutdown(wait=False, cancel_futures=True)
-    return [download.path for download in downloads]
 
 
 @_retried(task_run_name="take the first {articles} articles")
@@ -142,15 +173,17 @@ def take_first_articles(folder: Path, parts: list[Path | Download], articles: in
     return _while_bytes_arrive([part for part in parts if isinstance(part, Download)], partial(cached, folder, write))
 
 
-def dump_files(plan: Plan, progress: Progress) -> list[Path]:
-    """The files to extract: the local ones, the downloaded ones, or a trial's short dump."""
+def dump_files(plan: Plan, progress: Progress) -> AbstractContextManager[DumpFiles]:
+    """The files to extract: the local ones, those that are being downloaded, or a trial's short dump."""
     source, settings = plan.source, plan.settings
     paths = [Path(file.location) for file in source.files] if source.layout == "local" else []
-    if settings.max_articles is None:
-        return paths or download_dump(source, settings, progress, _WORK_PER_BYTE)
-    folder = plan.folder("trial", "extract", settings.max_articles)
-    parts = paths or _downloads(source, settings)
-    trial = _until_done(
-        take_first_articles, folder=folder, parts=parts, articles=settings.max_articles, progress=progress
-    )
-    return [trial.folder / TRIAL]
+    if settings.max_articles is not None:
+        folder = plan.folder("trial", "extract", settings.max_articles)
+        parts = paths or _downloads(source, settings)
+        trial = _until_done(
+            take_first_articles, folder=folder, parts=parts, articles=settings.max_articles, progress=progress
+        )
+        paths = [trial.folder / TRIAL]
+    if paths:
+        return nullcontext(_at_hand(paths))
+    return _downloading(source, settings, progress, _WORK_PER_BYTE)

@@ -17,10 +17,11 @@ from zhcorpus.dump.local import header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, TITLES, extract_range
 from zhcorpus.io.files import checksum
-from zhcorpus.io.progress import Progress
+from zhcorpus.io.progress import Progress, counting
 from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.plan import Plan
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
+from zhcorpus.tasks.fetch import DumpFiles
 from zhcorpus.tasks.steps import cached, run, step
 
 
@@ -74,28 +75,42 @@ class Shards:
     """The steps that make the corpus, for one run."""
 
     plan: Plan
-    files: Sequence[Path]
+    files: DumpFiles
     runner: ShardRunner
     progress: Progress
 
     def extract(self) -> list[StepOutput]:
-        jobs = []
-        for number, path in enumerate(self.files):
-            for part in ranges.split(path):
-                # The dump's checksums are in the name of `plan.work`, so the key need not repeat them.
-                key = (self.plan.settings.max_articles, number, part.start, part.end)
-                jobs.append(_Job({"part": part}, key, part.end - part.start))
-        return self._for_each_shard(extract, jobs)
+        """Each file is extracted as soon as it has arrived. The shards are returned in the order of the dump."""
+        advance = counting(self.progress, "extract", self.files.size, "bytes")
+        shards: dict[tuple[int, int], StepOutput] = {}
+        for numbers in self.files.arrivals:
+            calls, sizes = {}, []
+            for number in numbers:
+                parts = ranges.split(self.files.paths[number])
+                for place, part in enumerate(parts):
+                    calls[number, place] = self._extract_call(number, place, len(parts), part)
+                    sizes.append(part.end - part.start)
+            outputs = self.runner.map(extract, list(calls.values()), sizes, advance)
+            shards.update(zip(calls, outputs, strict=True))
+        return [shards[key] for key in sorted(shards)]
+
+    def _extract_call(self, file: int, place: int, count: int, part: ranges.Range) -> dict[str, Any]:
+        label = f"{self.plan.label} {place + 1}/{count}"
+        if len(self.files.paths) > 1:
+            label += f" of file {file + 1}"
+        # The dump's checksums are in the name of `plan.work`, so the key need not repeat them.
+        key = (self.plan.settings.max_articles, file, part.start, part.end)
+        return {"label": label, "folder": self.plan.folder("extract", "extract", key, shard=place), "part": part}
 
     def index(self, raw: Sequence[StepOutput]) -> StepOutput:
-        wiki, namespaces = self.plan.source.wiki, header_of(self.files[0]).namespaces
+        wiki, namespaces = self.plan.source.wiki, header_of(self.files.paths[0]).namespaces
         rules = self.plan.settings.rules
         key = (_checksums(raw, TEMPLATES), _checksums(raw, TITLES), wiki, namespaces, list(map(checksum, rules)))
         return self._once(index, raw, key, wiki=wiki, namespaces=namespaces, rules=rules)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = self.plan.settings.model_dump(include={"variant", "format"})
-        settings["article_url"] = header_of(self.files[0]).article_url
+        settings["article_url"] = header_of(self.files.paths[0]).article_url
         jobs = []
         for shard in raw:
             articles = shard.folder / ARTICLES
@@ -135,12 +150,5 @@ class Shards:
             label = f"{self.plan.label} {number + 1}/{len(jobs)}"
             folder = self.plan.folder(task.name, task.name, job.key, shard=number)
             calls.append({"label": label, "folder": folder, **job.arguments})
-        done, total = 0, sum(job.size for job in jobs)
-
-        def on_done(number: int) -> None:
-            nonlocal done
-            done += jobs[number].size
-            self.progress(task.name, done, total, "bytes")
-
-        self.progress(task.name, 0, total, "bytes")
-        return self.runner.map(task, calls, on_done)
+        sizes = [job.size for job in jobs]
+        return self.runner.map(task, calls, sizes, counting(self.progress, task.name, sum(sizes), "bytes"))

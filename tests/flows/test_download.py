@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from support.commands import articles, manifest
+from support.commands import articles, contents, manifest, wait_for
 from support.dumps import dump_xml, invented_pages, packed
 
 from zhcorpus import ZhcorpusError
@@ -79,6 +79,22 @@ def test_parts_keep_to_the_connection_limit(download, site):
     site.faults = ["trickle"] * 5
     assert len(download()) == 5
     assert site.most_transfers == 2
+
+
+def test_a_part_is_extracted_while_an_earlier_one_is_still_on_its_way(corpus, site, tmp_path):
+    pages = list(invented_pages(200))
+    site.export("2026-12-01", packed(dump_xml(pages[:100])), packed(dump_xml(pages[100:])))
+    extracted = []
+
+    def hold_the_first_part(path):
+        if "-p1p" in path:
+            extracted.extend(wait_for(lambda: list(tmp_path.glob("data/zhwiki/work/*/extract/*/record.json")), 60))
+
+    site.before_sending = hold_the_first_part
+    release = corpus(mirror=site.url, no_train=True)
+    assert len(extracted) == 1
+    parts = sorted(tmp_path.glob("data/zhwiki/work/downloads/*/*.bz2"))
+    assert contents(release) == contents(corpus(dump=parts, no_train=True, data_dir=tmp_path / "local"))
 
 
 def test_a_trial_fetches_only_the_start(download, corpus, site):

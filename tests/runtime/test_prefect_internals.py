@@ -24,7 +24,7 @@ def in_a_worker(function, folder):
     @flow(timeout_seconds=120)
     def parent():
         with ShardRunner(1, None, folder, "zhcorpus", print) as runner:
-            return runner.map(task(function), [{}], print)[0]
+            return runner.map(task(function), [{}], [0], print)[0]
 
     return parent()
 

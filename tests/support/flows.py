@@ -23,7 +23,7 @@ def corpus(api, tmp_path):
 
     def run(**parameters):
         assert parameters.keys() & {"dump", "sample", "mirror"}, "this would go to Wikimedia"
-        return Path(corpus(**{"data_dir": tmp_path / "data", "workers": 1} | parameters))
+        return Path(corpus(**{"data_dir": tmp_path / "data"} | parameters))
 
     return run
 

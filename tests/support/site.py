@@ -33,6 +33,7 @@ class DumpSite(LoopbackServer):
         self.requests = []  # method, path, headers
         self.sent = self.most_transfers = self._transfers = 0
         self.ignores_range = False
+        self.before_sending = lambda path: None  # It is called for each GET of a dump file, and may hold that up.
         self.is_down = False  # It then hangs up on every request.
         self._lock = threading.Lock()
 
@@ -86,6 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         inside = sorted({name[len(path) :].split("/")[0] for name in site.files if name.startswith(path)})
         if path.endswith(".bz2") and path in site.files:
+            if self.command == "GET":
+                site.before_sending(path)
             with suppress(ConnectionError):
                 self.send_dump(site.files[path], site.faults.pop(0) if site.faults and self.command == "GET" else None)
         elif site.listing_faults:

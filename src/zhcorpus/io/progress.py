@@ -17,3 +17,16 @@ watchers: list[Watcher] = []  # Besides the Prefect UI, these are told of the fl
 
 def no_progress(step: str, done: int, total: int, unit: str) -> None:
     """For callers that want no progress."""
+
+
+def counting(progress: Progress, step: str, total: int, unit: str) -> Callable[[int], None]:
+    """Show a step at its start, and return a function that is told of each further amount that is done."""
+    done = 0
+
+    def advance(amount: int) -> None:
+        nonlocal done
+        done += amount
+        progress(step, done, total, unit)
+
+    advance(0)
+    return advance

@@ -70,8 +70,12 @@ def test_a_real_status_file_is_understood(site, shared):
     site.files["/enwiki/20200801/dumpstatus.json"] = gzip.decompress(
         (shared / "dump-site/enwiki-20240801-dumpstatus.json.gz").read_bytes()
     )
-    (file,) = find(site.url, wiki="enwiki").files
-    assert (file.name, file.size) == ("enwiki-20240801-pages-articles-multistream.xml.bz2", 23851879117)
+    files = find(site.url, wiki="enwiki").files
+    assert (len(files), sum(file.size for file in files)) == (67, 23851918435)
+    assert [file.name.removeprefix("enwiki-20240801-pages-articles-multistream") for file in files[:2]] == [
+        "1.xml-p1p41242.bz2",
+        "2.xml-p41243p151573.bz2",
+    ]
 
 
 def test_an_unreachable_site_suggests_the_ways_around():

@@ -102,7 +102,8 @@ def test_a_tokenizer_with_byte_fallback_gets_characters_and_words(prose, tmp_pat
     assert {1, 2} <= set(map(len, added)) and not any("<0x" in token or "。" in token[1:] for token in added)
     english, chinese = "Call the function — “naïve” café 😀 return side", f"{invented_text(999)}龘"
     assert new.encode(english) == old.encode(english)
-    assert len(new.encode(chinese)) < len(chinese) < len(old.encode(chinese))
+    ids_before, ids_after = (tokenizer.encode(chinese, add_special_tokens=False) for tokenizer in (old, new))
+    assert len(ids_after) < len(chinese) < len(ids_before)
     assert new.decode(new.encode(chinese), skip_special_tokens=True) == chinese
 
 

@@ -11,12 +11,13 @@ from zhcorpus.errors import TryLater, ZhcorpusError
 _LISTED_DATE = re.compile(r'href="(?:[^"]*/)?(\d{4})-?(\d\d)-?(\d\d)/?"')
 _FILE_NAME = re.compile(r"\w[\w.-]*")  # it must not lead out of the download folder
 _FIRST_PAGE = re.compile(r"-p(\d+)[pr]")
-# Multistream comes first, and then pages-articles in one stream. A small wiki has no job that recombines parts.
+# Multistream comes first, and then pages-articles in one stream. Of each, the parts come before the joined file,
+# because two parts can be fetched at once, and the first can be extracted while the others arrive.
 _LEGACY_JOBS = (
-    "articlesmultistreamdumprecombine",
     "articlesmultistreamdump",
-    "articlesdumprecombine",
+    "articlesmultistreamdumprecombine",
     "articlesdump",
+    "articlesdumprecombine",
 )
 _MIRROR_PREFIX = "/dumps"  # Mirrors of the whole site keep the legacy dumps in this folder.
 

@@ -2,14 +2,18 @@
 
 bzip2's blocks are independent of each other, but a block may start at any bit. It starts with a 48-bit mark, which we
 search for. To decompress one block, we put a stream's header before its bits and an end mark after them.
+
+`indexed_bzip2` does the decompressing, because it is several times as fast as Python's `bz2`. It checks each block's
+checksum too.
 """
 
-import bz2
+import io
 import mmap
 from collections.abc import Iterator
 from itertools import islice, tee
 from pathlib import Path
 
+import indexed_bzip2
 from ahocorasick_rs import BytesAhoCorasick
 
 MAX_BLOCK_BYTES = 16_000_000  # a block of text holds 0.9 MB; only long runs of one byte expand further
@@ -86,14 +90,13 @@ def _first_block(data: mmap.mmap, start: int, ends: list[int]) -> tuple[int, byt
         block_checksum = _bits(data, start + 48, start + 80)
         stream = _bits(data, start, end) << 80 | _END_MARK << 32 | block_checksum
         length = end - start + 80
-        decompressor = bz2.BZ2Decompressor()
+        packed = b"BZh9" + (stream << (-length % 8)).to_bytes((length + 7) // 8)
         try:
-            packed = b"BZh9" + (stream << (-length % 8)).to_bytes((length + 7) // 8)
-            content = decompressor.decompress(packed, MAX_BLOCK_BYTES + 1)
-        except OSError:
+            with indexed_bzip2.open(io.BytesIO(packed), parallelization=1) as file:
+                content = file.read(MAX_BLOCK_BYTES + 1)
+        except (RuntimeError, ValueError):
             continue
         if len(content) > MAX_BLOCK_BYTES:
             raise BadBzip2(f"a block at byte {start // 8:,} expands past the limit of {MAX_BLOCK_BYTES:,} bytes")
-        if decompressor.eof:
-            return end, content
+        return end, content
     return None

@@ -16,6 +16,8 @@ from zhcorpus.runtime.runners.dask_cluster import dask_runner
 from zhcorpus.runtime.runners.process_pool import ProcessPool
 
 _MOST_RESTARTS = 3  # in a row, with no shard finished in between
+# A lone shard below this size is done before a worker could start. It gets none, unless the user has asked for workers.
+_SMALL_BYTES = 2_000_000
 
 
 class ShardRunner:
@@ -48,9 +50,23 @@ class ShardRunner:
         return ProcessPool(self._count, self._flow_module)
 
     def map(
+        self,
+        task: Task[Any, Any],
+        calls: Sequence[dict[str, Any]],
+        sizes: Sequence[int],
+        on_done: Callable[[int], None],
+    ) -> list[StepOutput]:
+        """`sizes` has the bytes that each call reads, and `on_done` is given those of each call that ends."""
+        if len(calls) == 1 and sizes[0] < _SMALL_BYTES and not (self._count or self._dask):
+            output: StepOutput = task(**calls[0], return_state=True).result()
+            on_done(sizes[0])
+            return [output]
+        return self._on_workers(task, calls, lambda number: on_done(sizes[number]))
+
+    def _on_workers(
         self, task: Task[Any, Any], calls: Sequence[dict[str, Any]], on_done: Callable[[int], None]
     ) -> list[StepOutput]:
-        """`on_done` is given the number of each call that ends. If a worker is killed, the rest run in a new pool."""
+        """If a worker is killed, the remaining calls run in a new pool."""
         outputs: dict[int, StepOutput] = {}
         restarts = 0
         while len(outputs) < len(calls):

@@ -17,6 +17,7 @@ Merges = list[tuple[str, str]]
 # this share of the text's characters, divided by the size of the vocabulary.
 _LAST_MERGE = 1 / 24
 MOST_CHARACTERS = 0.9  # Characters take at most this share of a small vocabulary, which leaves room for merges.
+_TAGS_OF_SPEECH = ("e", "y")  # jieba's tags for interjections and modal particles
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,20 @@ def characters_by_saving(text: TrainingText, least_saving: float) -> list[str]:
 
 
 def common_characters() -> list[str]:
-    """The 6,763 Han characters of GB 2312, the most frequent first.
+    """The 6,763 Han characters of GB 2312: first the interjections and particles, and then the others by frequency.
 
-    The frequencies are those of jieba's dictionary, because Wikipedia seldom writes what people say, such as 嗯.
+    Both come from jieba's dictionary, because Wikipedia seldom writes what people say, such as 嗯.
     """
     counts: Counter[str] = Counter()
-    for word, frequency, _ in map(str.split, jieba_dictionary().splitlines()):
+    spoken = set()
+    for word, frequency, tag in map(str.split, jieba_dictionary().splitlines()):
+        if tag in _TAGS_OF_SPEECH:
+            spoken.add(word)
         for character in word:
             counts[character] += int(frequency)
     codes = (bytes([row, cell]) for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFF))
     characters = (code.decode("gb2312", errors="ignore") for code in codes)  # Five codes are not assigned.
-    return sorted(filter(None, characters), key=lambda character: -counts[character])
+    return sorted(filter(None, characters), key=lambda character: (character not in spoken, -counts[character]))
 
 
 def _merges_that_make(characters: Iterable[str]) -> Merges:

@@ -3,10 +3,12 @@
 import contextvars
 import threading
 from collections.abc import Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from itertools import takewhile
 
 from tokenizers import Tokenizer, trainers
+
+_SECONDS_BETWEEN_LOOKS = 0.2  # A signal that comes just before a wait, or to another thread, does not end that wait.
 
 
 def train_interruptibly(tokenizer: Tokenizer, pieces: Iterable[str], trainer: trainers.Trainer) -> None:
@@ -27,6 +29,8 @@ def train_interruptibly(tokenizer: Tokenizer, pieces: Iterable[str], trainer: tr
 
     threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True).start()
     try:
+        while not outcome.done():
+            wait([outcome], _SECONDS_BETWEEN_LOOKS)
         outcome.result()
     finally:
         is_abandoned.set()
