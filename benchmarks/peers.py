@@ -1,18 +1,19 @@
 """The other tools, each as one command: `peers.py NAME ARGUMENT...`. They come from the `bench` extra."""
 
-import bz2
 import multiprocessing
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import indexed_bzip2
+
 VOCAB_SIZE = 40_960
 CORES = os.cpu_count() or 1
 
 
 def _decompress(dump: str) -> None:
-    with bz2.open(dump) as file:
+    with indexed_bzip2.open(dump, parallelization=1) as file:
         while file.read(1 << 20):
             pass
 

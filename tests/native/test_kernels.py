@@ -60,3 +60,10 @@ def test_clean_and_train_work_with_a_read_only_install_and_home(prose, tmp_path)
     assert cleaned == f"{install / 'zhcorpus/__init__.py'} bc\n"
     words = ["-m", "zhcorpus", "train", prose, "--out", tmp_path / "out", "--vocab-size", 900]
     assert "900 entries" in python(install, *words, **variables)
+
+
+def test_a_kernel_that_is_called_with_constants_is_compiled_once(tmp_path):
+    code = "from zhcorpus.native.kernels import kernel\n@kernel\ndef double(n):\n    return 2 * n\n"
+    code += "@kernel\ndef both():\n    return double(1) + double(2)\nprint(both(), len(double.signatures))"
+    (tmp_path / "main.py").write_text(code)
+    assert python(tmp_path, "main.py") == "6 1\n"

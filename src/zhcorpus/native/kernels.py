@@ -43,9 +43,16 @@ def kernel(function: Function) -> Function:
     """
     compiled = numba.njit(nogil=True)(function)
     if is_jitted(compiled):  # With NUMBA_DISABLE_JIT it is still the plain function.
+        _compile_once_for_all_constants(compiled)
         with contextlib.suppress(RuntimeError):  # This is how numba says that it found no place to write to.
             compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
+
+
+def _compile_once_for_all_constants(compiled: Any) -> None:
+    """When a kernel calls another with a constant such as 0, numba would compile a version just for that value."""
+    for_types = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: for_types([*map(numba.types.unliteral, types)], named)
 
 
 def inlined(function: Function) -> Function:

@@ -6,6 +6,7 @@ must pass before the cap on Prefect's version in pyproject.toml is raised.
 Prefect is imported inside the functions, because some of this is needed before Prefect may be imported.
 """
 
+import asyncio
 import logging
 import os
 from collections.abc import Iterator
@@ -41,6 +42,13 @@ def create_server_app() -> "ASGIApp":
     from prefect.server.api.server import create_app
 
     return create_app(final=True)
+
+
+def create_database() -> None:
+    """Run the migrations now. The server would run them as it starts, but it also starts to fill the database then."""
+    from prefect.server.database import provide_database_interface
+
+    asyncio.run(provide_database_interface().create_db())
 
 
 def load_only_one_certificate(home: Path) -> None:

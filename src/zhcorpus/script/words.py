@@ -87,7 +87,9 @@ def find_words(text: Codes, words: WordList) -> Matches:
             clause_start, clause_end = _clause_around(text, at)
             _cut(text, clause_start, clause_end, words, readings, cuts)
         else:
-            matches[count] = at, end, number, value_of(words.frequencies, text[at:end])
+            match = matches[count]  # Assigning a whole row would take numba seconds longer to compile.
+            match[0], match[1], match[2] = at, end, number
+            match[3] = value_of(words.frequencies, text[at:end])
             count += 1
             at = end
     return matches[:count]

@@ -1,23 +1,13 @@
 """The process of a Prefect server, behind the guard. Its argument is the descriptor of a listening socket."""
 
 import os
-import re
 import socket
 import sys
 from types import SimpleNamespace
 
 from zhcorpus.runtime.imports import without_garbage_collection
 from zhcorpus.runtime.server.children import follow_parent
-
-
-def _name_the_database() -> None:
-    """Prefect puts its home folder into an address as it is, where a `?` or a `%` means something else."""
-    from sqlalchemy import URL
-
-    is_chosen = any(re.fullmatch("PREFECT_.*DATABASE_(CONNECTION_URL|DRIVER)", name) for name in os.environ)
-    if re.search("[?%]", os.environ["PREFECT_HOME"]) and not is_chosen:
-        address = URL.create("sqlite+aiosqlite", database=f"{os.environ['PREFECT_HOME']}/prefect.db")
-        os.environ["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = address.render_as_string()
+from zhcorpus.runtime.server.database import prepare_database
 
 
 def main() -> None:
@@ -25,7 +15,7 @@ def main() -> None:
     follow_parent(lambda: running.stop())
 
     with without_garbage_collection():
-        _name_the_database()
+        prepare_database()
         import uvicorn
 
         from zhcorpus.runtime.server.guard import prefect_server

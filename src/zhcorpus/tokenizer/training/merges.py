@@ -156,9 +156,6 @@ def _index_some(text: _Text, index: _Index, starts: Int64s, token: int, used: in
     """
     cells = text.cells
     first = starts[token]
-    # With plain constants as arguments, numba would compile `_update_pairs` a second time, just for those values.
-    on_left: Any = np.bool_(False)
-    no_part: Any = np.int64(BOUNDARY)
     while token < len(text.lengths) and starts[token] - first < _WORK_PER_CALL:
         positions = index.pool[starts[token] : starts[token + 1]].copy()
         length = text.lengths[token]
@@ -167,7 +164,7 @@ def _index_some(text: _Text, index: _Index, starts: Int64s, token: int, used: in
             coming = min(i + 2 * _AHEAD, len(positions) - 1)
             prefetch(cells, np.int64(positions[coming]))
             neighbours[i] = cells[positions[i] + length]
-        used = _update_pairs(text, index, used, token, positions, neighbours, on_left, no_part, no_part)
+        used = _update_pairs(text, index, used, token, positions, neighbours, False, BOUNDARY, BOUNDARY)
         token += 1
     return token, used
 

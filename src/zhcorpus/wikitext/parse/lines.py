@@ -244,8 +244,9 @@ def _tidy(text: Codes, roles: Roles) -> Codes:
             if kind == _ITEM:
                 markers = _skip(text, roles, start, end, _BLANK)
                 first = _skip(text, roles, markers, end, _MARKER)
-                out[n : n + first - markers] = text[markers:first]
-                n += first - markers
+                for marker in text[markers:first]:  # Assigning a slice would take numba seconds longer to compile.
+                    out[n] = marker
+                    n += 1
                 out[n] = _SPACE
                 n += 1
             elif kind == _PLACED:
