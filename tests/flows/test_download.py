@@ -94,7 +94,9 @@ def test_a_part_is_extracted_while_an_earlier_one_is_still_on_its_way(corpus, si
     release = corpus(mirror=site.url, no_train=True)
     assert len(extracted) == 1
     parts = sorted(tmp_path.glob("data/zhwiki/work/downloads/*/*.bz2"))
-    assert contents(release) == contents(corpus(dump=parts, no_train=True, data_dir=tmp_path / "local"))
+    from_disk = corpus(dump=parts, no_train=True, data_dir=tmp_path / "local")
+    the_card = {"corpus/README.md": "names the dump's source"}
+    assert contents(release) | the_card == contents(from_disk) | the_card
 
 
 def test_a_trial_fetches_only_the_start(download, corpus, site):
