@@ -23,10 +23,11 @@ lint: .venv/.test
 	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
 
 # These need the Hugging Face hub, Debian's mediawiki package, and on the PATH the programs that .ci/run installs.
+# They often wait for a server, so three processes keep two cores busy.
 test-all:
 	$(MAKE) -j2 .venv/.all build/wheel-env
 	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \
-		$(BIN)/pytest -q -n 2 --dist loadfile -m slow
+		$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m slow
 
 # The wheel, in an environment of its own that also has the oldest transformers we support.
 .PHONY: build/wheel-env

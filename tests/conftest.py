@@ -28,6 +28,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The slow tests of these files take minutes. They start first, so that no process is left alone with one at the end.
+LONGEST = ("test_a_year.py", "test_faults.py", "test_dask_cluster.py", "test_serve.py", "test_wheel.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(scope="session")
 def shared():

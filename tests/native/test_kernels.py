@@ -19,7 +19,7 @@ print(answer(), "cached" if answer.stats.cache_hits else "compiled")
 
 
 def python(folder, *words, **variables):
-    env = environment(PYTHONDONTWRITEBYTECODE="1", NUMBA_CACHE_DIR="", **variables)
+    env = environment(PYTHONDONTWRITEBYTECODE="1", NUMBA_CACHE_DIR="", NUMBA_OPT="0", **variables)
     return run(*words, command=[sys.executable], cwd=folder, env=env).stdout
 
 

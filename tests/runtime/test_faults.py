@@ -74,7 +74,7 @@ def test_a_killed_run_loses_nothing(site, parts, undisturbed, tmp_path, step, wa
 
 def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
     words, env = ["run", "--sample", "--no-train", "--data-dir", str(tmp_path)], environment()
-    process = subprocess.Popen([*ZHCORPUS, *words], env=env, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen([*ZHCORPUS, *words, "--workers", "1"], env=env, stderr=subprocess.PIPE, text=True)
     wait_for(lambda: processes_of(env, "--multiprocessing-fork"))
     (server,) = processes_of(env, "zhcorpus.runtime.server.api_process")
     server.kill()
