@@ -4,6 +4,7 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --no-compile --constraint constraints.txt
 # pip would compile bytecode on one core, and also for thousands of files that are never imported.
 COMPILE := -m compileall -qq -j 0 -x '/(tests|transformers/models)/' .venv/lib
+SLOW ?= slow
 SOURCES := pyproject.toml constraints.txt
 
 .PHONY: demo test lint test-all pins
@@ -23,11 +24,10 @@ lint: .venv/.test
 	MYPYPATH=build/typed $(BIN)/mypy -p zhcorpus
 
 # These need the Hugging Face hub, Debian's mediawiki package, and on the PATH the programs that .ci/run installs.
-# They often wait for a server, so three processes keep two cores busy.
 test-all:
 	$(MAKE) -j2 .venv/.all build/wheel-env
 	WHEEL_BIN="$(CURDIR)/build/wheel-env/bin" TRANSFORMERS_4_PYTHON="$(CURDIR)/build/wheel-env/bin/python" \
-		$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m slow
+		$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder -m "$(SLOW)"
 
 # The wheel, in an environment of its own that also has the oldest transformers we support.
 .PHONY: build/wheel-env

@@ -54,6 +54,7 @@ def test_interrupting_the_caller_stops_the_run(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.before_release
 def test_a_script_that_calls_the_flow_needs_no_guard_and_has_one_server_with_no_telemetry(tmp_path):
     code = "from zhcorpus.flows.corpus import corpus\ncorpus(sample=True, no_train=True, workers=2)"
     env = environment(PREFECT_HOME=str(tmp_path / "home"), DO_NOT_TRACK="1")

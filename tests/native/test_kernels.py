@@ -49,6 +49,7 @@ def test_a_kernel_runs_when_there_is_nowhere_to_cache_it(program):
 
 
 @pytest.mark.slow
+@pytest.mark.before_release
 def test_clean_and_train_work_with_a_read_only_install_and_home(prose, tmp_path):
     install = tmp_path / "install"
     package = Path(find_spec("zhcorpus").origin).parent

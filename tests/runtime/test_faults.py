@@ -83,6 +83,7 @@ def test_a_killed_server_is_named_and_the_run_can_go_on(tmp_path):
     run(*words)
 
 
+@pytest.mark.before_release
 def test_two_runs_at_once_make_one_sound_release(site, parts, undisturbed, tmp_path):
     site.export("2026-12-01", *parts)
     command = [*ZHCORPUS, "run", "--mirror", site.url, "--data-dir", tmp_path]
@@ -103,6 +104,7 @@ def mounted(folder, options):
         subprocess.run(["umount", "--lazy", folder], check=True)
 
 
+@pytest.mark.before_release
 def test_a_full_disk_is_named_and_the_run_can_go_on(small_dump, tmp_path):
     words = ["run", "--dump", small_dump, "--data-dir", tmp_path, "--no-train"]
     with mounted(tmp_path / "zhwiki", "size=300k"):

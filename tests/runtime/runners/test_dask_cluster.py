@@ -33,6 +33,7 @@ def cluster():
     wait_for(lambda: not processes_of(env), 10)
 
 
+@pytest.mark.before_release
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, site, parts, undisturbed, tmp_path):
     address, start_worker = cluster
     victim, _ = start_worker("import zhcorpus"), start_worker("import zhcorpus")
@@ -59,6 +60,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, site, parts
     ],
     ids=["version", "directory", "api"],
 )
+@pytest.mark.before_release
 def test_an_unfit_worker_is_named_before_any_work(cluster, tmp_path, first, fault):
     address, start_worker = cluster
     start_worker(first)

@@ -33,6 +33,7 @@ def start_nginx(folder, port, upstream):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("nginx"), reason="no nginx")
+@pytest.mark.before_release
 def test_the_ui_and_the_report_work_under_a_public_name_and_only_with_the_password(site, tmp_path, browser):
     data, port = tmp_path / "data", free_port()
     with serving(data, site.url, "--host-name", "corpus.example", PREFECT_SERVER_API_AUTH_STRING=PASSWORD) as server:

@@ -10,6 +10,7 @@ PREPARE += "print('migrated' if 'alembic' in sys.modules else 'copied')"
 
 
 @pytest.mark.slow
+@pytest.mark.before_release
 def test_a_new_database_is_a_copy_of_the_first_unless_that_is_damaged(tmp_path):
     def prepare(name):
         (tmp_path / name).mkdir()

@@ -82,6 +82,7 @@ def test_both_engines_write_the_same_file(prose, tmp_path, kind):
 
 
 @pytest.mark.slow
+@pytest.mark.before_release
 def test_both_engines_agree_on_real_text_past_16_bits(shared, tmp_path):
     text = [shared / "text/zhwiki-hans.jsonl.gz"]
     native, theirs = (trained(text, tmp_path / e, engine=e, vocab_size=100_000) for e in ("native", "tokenizers"))
