@@ -100,6 +100,18 @@ def pattern_of(tokens: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
+def rename_tokens(layout: dict[str, Any], names: Mapping[str, str]) -> None:
+    """`layout` is the content of a `tokenizer.json`. Each token keeps its id. Merges are left as they are."""
+    model = layout["model"]
+    for token in layout["added_tokens"]:
+        token["content"] = names.get(token["content"], token["content"])
+    if model["type"] == "Unigram":
+        model["vocab"] = [[names.get(piece, piece), score] for piece, score in model["vocab"]]
+    else:
+        model["vocab"] = {names.get(token, token): number for token, number in model["vocab"].items()}
+        model["unk_token"] = names.get(model["unk_token"], model["unk_token"])
+
+
 def _word_list(tokenizer: Tokenizer) -> str:
     vocabulary = tokenizer.get_vocab()
     return "".join(f"{token}\n" for token in sorted(vocabulary, key=vocabulary.__getitem__))

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.tokenizer.bytelevel import BYTE_CHARACTERS, is_byte_level
-from zhcorpus.tokenizer.folder import TokenizerBundle
+from zhcorpus.tokenizer.folder import TokenizerBundle, rename_tokens
 
 
 def with_plain_specials(bundle: TokenizerBundle) -> Tokenizer:
@@ -19,14 +19,9 @@ def with_plain_specials(bundle: TokenizerBundle) -> Tokenizer:
     """
     layout = json.loads(bundle.tokenizer.to_str())
     model = layout["model"]
-    hidden = {token: f"\0 {token}" for token in bundle.special_tokens if token not in bytes_made_special(bundle)}
-    for token in layout["added_tokens"]:
-        token["content"] = hidden.get(token["content"], token["content"])
-    if model["type"] == "Unigram":
-        model["vocab"] = [[hidden.get(piece, piece), score] for piece, score in model["vocab"]]
-    else:
-        model["vocab"] = {hidden.get(token, token): number for token, number in model["vocab"].items()}
-        model["unk_token"] = hidden.get(model["unk_token"], model["unk_token"])
+    needed = set(bytes_made_special(bundle))
+    hidden = {token: f"\0 {token}" for token in bundle.special_tokens if token not in needed}
+    rename_tokens(layout, hidden)
     if model["type"] == "BPE":
         model["merges"] = [pair for pair in model["merges"] if hidden.keys().isdisjoint(_tokens_of(pair, model))]
     tokenizer = Tokenizer.from_str(json.dumps(layout))

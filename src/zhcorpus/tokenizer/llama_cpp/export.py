@@ -22,8 +22,10 @@ def to_gguf(name: str | Path, *, out: str | Path, checkpoint: str | Path | None 
     """Write the vocabulary, and with `checkpoint` that model too. Return notes on where llama.cpp's ids can differ."""
     _check_destination(Path(out), with_model=checkpoint is not None)
     bundle = load(name)
-    add_vocabulary(gguf.GGUFWriter(None, "llama"), bundle, bundle.size)  # This may refuse before a model is loaded.
-    model = load_model(checkpoint, bundle.size) if checkpoint else None
+    model = None
+    if checkpoint:
+        add_vocabulary(gguf.GGUFWriter(None, "llama"), bundle, bundle.size)  # It may refuse, and so spare the loading.
+        model = load_model(checkpoint, bundle.size)
     architecture = architecture_of(model) if model else gguf.MODEL_ARCH.LLAMA
     writer = gguf.GGUFWriter(None, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_string(_OUR_KEY, "model" if model else "vocabulary")

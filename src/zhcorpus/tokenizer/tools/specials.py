@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings import SPARE_TOKEN, check_text, parse_roles
-from zhcorpus.tokenizer.folder import TokenizerBundle, load
+from zhcorpus.tokenizer.folder import TokenizerBundle, load, rename_tokens
 from zhcorpus.tokenizer.tools.checkpoint import load_model, save_with_new_rows
 
 _SPARE = re.compile("[0-9]+".join(map(re.escape, SPARE_TOKEN.split("{}"))))
@@ -59,7 +59,5 @@ def _in_spare_slots(bundle: TokenizerBundle, wanted: Sequence[str]) -> Tokenizer
     layout = json.loads(bundle.tokenizer.to_str())
     if not names or layout["model"]["type"] == "Unigram":
         return bundle
-    for token in layout["added_tokens"]:
-        token["content"] = names.get(token["content"], token["content"])
-    layout["model"]["vocab"] = {names.get(token, token): number for token, number in layout["model"]["vocab"].items()}
+    rename_tokens(layout, names)
     return replace(bundle, tokenizer=Tokenizer.from_str(json.dumps(layout)))
