@@ -41,7 +41,7 @@ def export(
     if separator is not None and kind != "text":
         raise ZhcorpusError(f"--separator is for plain text, and {out} is not.")
     for folder in filter(None, (release, since)):
-        _refuse_to_become_a_shard(folder, out)
+        _refuse_to_damage(folder, out)
     new = open_records(release, splits, unit, max_chars)
     if kind != "text" or unit == "section":  # Otherwise the headings are not written, and decide no cut.
         new.require_sections()
@@ -64,11 +64,12 @@ def export(
     return counts
 
 
-def _refuse_to_become_a_shard(corpus: Path, out: Path) -> None:
-    """`output_file` guards a whole release. This guards a copy of its corpus folder too."""
-    target = out.resolve()
-    if target.parent == corpus.resolve() and target.name.startswith(("train-", "validation-")):
-        raise ZhcorpusError(f"Writing {out} would damage the release {corpus}: choose another place.")
+def _refuse_to_damage(release: Path, out: Path) -> None:
+    """`output_file` guards a release that has its manifest. This also guards a copy that lacks one."""
+    target, folder = out.resolve(), release.resolve()
+    is_shard = target.parent == folder and target.name.startswith(("train-", "validation-"))
+    if is_shard or target.parent in (folder / "corpus", folder / "tokenizer"):
+        raise ZhcorpusError(f"Writing {out} would damage the release {release}: choose another place.")
 
 
 def _counted(records: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:

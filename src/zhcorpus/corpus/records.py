@@ -67,7 +67,7 @@ class Records:
 
 def open_records(release: Path, splits: Sequence[str], unit: Unit, max_chars: int | None) -> Records:
     found = find_input(release, TextOptions()) if release.is_dir() else None
-    if found is None or not found.has_splits:
+    if found is None or not found.has_splits or not (found.train or found.validation):
         raise ZhcorpusError(f"{release} is not a release folder.")
     by_split = {"train": found.train, "validation": found.validation}
     shards = [shard for split in splits for shard in by_split[split]]
