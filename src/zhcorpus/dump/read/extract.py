@@ -32,6 +32,7 @@ class _Wanted(NamedTuple):
     kind: Kind
     seconds: int  # the time of its revision
     xml: bytes
+    text: str | None  # If this is None, the text is still in the XML.
 
 
 class RawArticle(NamedTuple):
@@ -92,7 +93,7 @@ class _PageReader:
     def read(self, part: Range) -> Iterator[RawArticle | LibraryPage]:
         for batch in self._batches(part):
             for wanted, (page, revision) in self._parsed(batch):
-                text = revision.text or ""
+                text = wanted.text or revision.text or ""
                 if wanted.kind is Kind.ARTICLE and revision.deleted.text:
                     self.dropped["deleted_text"] += 1
                 elif not (text or page.redirect) and (revision.deleted.text or page_xml.should_have_text(wanted.xml)):
@@ -116,9 +117,9 @@ class _PageReader:
             try:
                 if not timestamp:
                     raise BadPage("It has no revision with a timestamp.")
-                batch.append(
-                    _Wanted(kind, page_xml.seconds_of(timestamp[1]), page_xml.trimmed(page, timestamp.start()))
-                )
+                seconds = page_xml.seconds_of(timestamp[1])
+                xml, text = page_xml.trimmed(page, timestamp.start())
+                batch.append(_Wanted(kind, seconds, xml, text))
             except BadPage as fault:
                 self.failures.append(self._skip(kind, page, "failed", str(fault)))
             size += len(page)

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import ParseError
 import mwxml
 
 from zhcorpus.dump.read.pages import END, HISTORY, malformed
+from zhcorpus.dump.read.plain_text import plain_text
 from zhcorpus.dump.read.ranges import BadDump
 
 MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
@@ -61,8 +62,11 @@ def seconds_of(timestamp: bytes) -> int:
         raise BadPage(f"Its revision was saved at {timestamp.decode()}, which is no time.") from None
 
 
-def trimmed(page: bytes, timestamp: int) -> bytes:
-    """Keep only the page's title, ids, redirect and text. `timestamp` is where its <timestamp> tag starts."""
+def trimmed(page: bytes, timestamp: int) -> tuple[bytes, str | None]:
+    """Keep only the page's title, ids, redirect and text. `timestamp` is where its <timestamp> tag starts.
+
+    Plain text is taken out of the XML, and is returned beside it.
+    """
     start = page.find(b"<text", timestamp)
     if start < 0:
         raise BadPage("Its revision has no <text>.")
@@ -74,7 +78,10 @@ def trimmed(page: bytes, timestamp: int) -> bytes:
     if not (is_empty or page.startswith(b"</text>", end)) or page.count(b"<", 0, start) > MAX_TAGS:
         raise BadDump(f"is not a well-formed dump ({title_of(page)!r} has no plain <text>, or far too many tags)")
     closing = b"</revision></page>" if is_empty else b"</text></revision></page>"
-    return _UNUSED.sub(b"", page[:timestamp]) + page[start:end] + closing
+    text = plain_text(page[content:end])
+    if text is not None:
+        end = content
+    return _UNUSED.sub(b"", page[:timestamp]) + page[start:end] + closing, text
 
 
 def parse(pages: Sequence[bytes]) -> list[tuple[mwxml.Page, mwxml.Revision]]:
