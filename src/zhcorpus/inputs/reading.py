@@ -39,7 +39,7 @@ def records(path: Path, columns: Sequence[str], encoding: str) -> Iterator[tuple
             for record in read_json(path, encoding):
                 yield record.place, record.value
         case "parquet":
-            batches = texts.parquet_batches(path, columns_to_read(path, columns))
+            batches = texts.read_ahead(texts.parquet_batches(path, columns_to_read(path, columns)))
             rows = (row for batch in batches for row in texts.parquet_records(batch, path))
             for number, row in enumerate(rows, 1):
                 yield f"Row {number} of {path}", row

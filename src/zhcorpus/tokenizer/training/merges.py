@@ -15,19 +15,17 @@ the pool is full.
 
 import heapq
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba.typed import List
 from numpy.typing import NDArray
 
+from zhcorpus.io.texts import read_ahead
 from zhcorpus.native.kernels import inlined, kernel, prefetch
+from zhcorpus.tokenizer.training.positions import BOUNDARY, Cells, Int64s, Positions, Run, runs_by_token
 
-BOUNDARY = 0
 MAX_CELLS = 3_500_000_000  # Positions are 32 bits wide.
-Cells = NDArray[np.unsignedinteger[Any]]
-Positions = NDArray[np.uint32]
-Int64s = NDArray[np.int64]
 
 _POOL_SLACK = 1.1  # the size of the pool, relative to the number of cells
 _AHEAD = 16  # how many positions ahead a cell is prefetched
@@ -101,10 +99,10 @@ def _build_index(text: _Text, pool: Positions, floor: int) -> tuple[_Index, int]
     counts, heap = _empty_queue()
     tally, places = np.zeros((2, len(text.lengths)), np.int64)
     index = _Index(pool, counts, heap, tally, places, floor)
-    starts = _sort_by_token(text, pool)
-    token = used = 0
-    while token < len(text.lengths):
-        token, used = _index_some(text, index, starts, token, used)
+    used = 0
+    # The pool is rewritten in place. No more is written than has been read, so no later token's positions are lost.
+    for run in read_ahead(runs_by_token(text.cells, text.lengths, pool)):
+        used = _index_run(text, index, run, used)
     return index, used
 
 
@@ -119,54 +117,13 @@ def _empty_queue() -> tuple[dict[int, int], list[tuple[int, int, int, int]]]:
 
 
 @kernel
-def _sort_by_token(text: _Text, pool: Positions) -> Int64s:
-    """Fill the pool with the position of each token that has a right neighbour, sorted by token.
-
-    Afterwards the positions of a token are `pool[starts[token] : starts[token + 1]]`. This is a counting sort. Its
-    first pass counts each token, and its second writes each position at the token's cursor, `starts[token + 1]`.
-    """
-    cells, lengths = text.cells, text.lengths
-    starts = np.zeros(len(lengths) + 2, np.int64)
-    has_merges = lengths.max() > 1
-    for writing in (False, True):
-        at = 0
-        token = cells[0]
-        while at < len(cells) - 1:
-            # Before the first merge every step is 1, so the processor need not wait for `token` to be loaded.
-            step = lengths[token] if has_merges else 1
-            neighbour = cells[at + step]
-            if token != BOUNDARY and neighbour != BOUNDARY:
-                if writing:
-                    pool[starts[token + 1]] = at
-                    starts[token + 1] += 1
-                else:
-                    starts[token + 2] += 1
-            at += step
-            token = neighbour
-        if not writing:
-            starts = np.cumsum(starts)
-    return starts
-
-
-@kernel
-def _index_some(text: _Text, index: _Index, starts: Int64s, token: int, used: int) -> tuple[int, int]:
-    """Record the pairs that start with `token`, and with some tokens after it. Return the next token, and `used`.
-
-    The pool is rewritten in place. No more is written than has been read, so no later token's positions are lost.
-    """
-    cells = text.cells
-    first = starts[token]
-    while token < len(text.lengths) and starts[token] - first < _WORK_PER_CALL:
-        positions = index.pool[starts[token] : starts[token + 1]].copy()
-        length = text.lengths[token]
-        neighbours = np.empty(len(positions), cells.dtype)
-        for i in range(len(positions)):
-            coming = min(i + 2 * _AHEAD, len(positions) - 1)
-            prefetch(cells, np.int64(positions[coming]))
-            neighbours[i] = cells[positions[i] + length]
-        used = _update_pairs(text, index, used, token, positions, neighbours, False, BOUNDARY, BOUNDARY)
-        token += 1
-    return token, used
+def _index_run(text: _Text, index: _Index, run: Run, used: int) -> int:
+    """Record the pairs that start with the run's tokens, and return how much of the pool is then used."""
+    for i in range(len(run.starts) - 1):
+        start, end = run.starts[i], run.starts[i + 1]
+        positions, neighbours = run.positions[start:end], run.neighbours[start:end]
+        used = _update_pairs(text, index, used, run.first_token + i, positions, neighbours, False, BOUNDARY, BOUNDARY)
+    return used
 
 
 @kernel

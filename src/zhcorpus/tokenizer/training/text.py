@@ -100,7 +100,7 @@ class TrainingText:
     def _sample(self, share: float) -> Iterator[tuple[WeightedInput, Codes]]:
         sampler, done = SentenceSampler(self.size(in_bytes=False) * share), 0
         for source in self.inputs:
-            for block in self._blocks(source):
+            for block in texts.read_ahead(self._blocks(source)):
                 yield source, sampler.keep(block, share * source.share, source.drop_repeats)
                 done += len(block)
                 self._progress("read text", done, self._read, "characters")
