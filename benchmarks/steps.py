@@ -1,6 +1,7 @@
 """Where a run's time goes, for several runs side by side: `steps.py "DUMP [OPTION...]"...`.
 
 A step's time runs from its first task's start to its last task's end, as the run's Prefect server recorded them.
+"One core" is the share of the wall time in which the machine had fewer than one and a half cores busy.
 """
 
 import shlex
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from processes import ZHCORPUS, cost_of
 
-STEPS = ("extract", "index", "convert", "select", "tokenizer", "publish")
+STEPS = ("extract", "index", "library", "convert", "select", "tokenizer", "publish")
 SPAN = "SELECT 86400 * (julianday(max(end_time)) - julianday(min(start_time))) FROM task_run WHERE name LIKE ? || ' %'"
 
 
@@ -22,7 +23,8 @@ def seconds_of_step(data_dir: Path, step: str) -> float:
 
 
 def main(runs: list[str]) -> None:
-    print(f"| Run | {' | '.join(STEPS)} | the rest | Wall | Peak memory | Largest worker | Disk |\n|---|{'--:|' * 11}")
+    columns = (*STEPS, "the rest", "Wall", "One core", "Peak memory", "Largest worker", "Disk")
+    print(f"| Run | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for run in runs:
         with tempfile.TemporaryDirectory() as data:
             cost = cost_of([*ZHCORPUS, "run", "--data-dir", data, "--dump", *shlex.split(run)])
@@ -30,7 +32,8 @@ def main(runs: list[str]) -> None:
             disk = sum(path.stat().st_size for path in Path(data).rglob("*"))
         times = (f"{span:.1f} s" for span in (*seconds, cost.wall - sum(seconds), cost.wall))
         sizes = (f"{size / 1e9:.2f} GB" for size in (cost.memory, cost.largest_worker, disk))
-        print(f"| {run} | {' | '.join((*times, *sizes))} |", flush=True)
+        one_core = f"{cost.on_one_core / cost.wall:.0%}"
+        print(f"| {run} | {' | '.join((*times, one_core, *sizes))} |", flush=True)
 
 
 if __name__ == "__main__":

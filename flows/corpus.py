@@ -11,6 +11,7 @@ from zhcorpus.release.plan import Plan, releases_of
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
 from zhcorpus.release.user_files import checksums_of_user_files
+from zhcorpus.runtime.compiling import compiling_ahead
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
@@ -53,7 +54,8 @@ def _find_or_make(settings: Settings) -> Any:
     with plan.releases.locked(note), plan.watching_work():
         release = plan.finished()
         if release is None or plan.has_work_files():
-            release = _steps(plan, release)
+            with compiling_ahead(settings.trains):
+                release = _steps(plan, release)
         return finish(release, settings, plan.work)
 
 
@@ -65,7 +67,7 @@ def _steps(plan: Plan, finished: Release | None) -> Release:
     ):
         shards = Shards(plan, files, runner, progress)
         raw = shards.extract()
-        library = shards.index(raw)
+        library = shards.library(shards.index(raw))
         clean = shards.convert(raw, library)
         chosen = shards.choose(clean)
         selected = shards.select(clean, chosen)

@@ -10,7 +10,7 @@ from prefect import Task
 
 from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
-from zhcorpus.corpus.index import LIBRARY, index_dump
+from zhcorpus.corpus.index import LIBRARY, PART, index_shard, make_library
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.corpus.sketch import SKETCHES, sketch_shard
 from zhcorpus.dump.local import header_of
@@ -31,10 +31,15 @@ def extract(label: str, folder: Path, part: ranges.Range) -> Any:
 
 
 @step(task_run_name="index {label}")
-def index(
+def index(label: str, folder: Path, raw: Path) -> Any:
+    return cached(folder, partial(index_shard, raw))
+
+
+@step(task_run_name="library {label}")
+def library(
     label: str, folder: Path, shards: list[Path], wiki: str, namespaces: dict[str, int], rules: list[Path]
 ) -> Any:
-    return cached(folder, partial(index_dump, shards, wiki, namespaces, rules=rules))
+    return cached(folder, partial(make_library, shards, wiki, namespaces, rules=rules))
 
 
 @step(task_run_name="convert {label}")
@@ -102,11 +107,18 @@ class Shards:
         key = (self.plan.settings.max_articles, file, part.start, part.end)
         return {"label": label, "folder": self.plan.folder("extract", "extract", key, shard=place), "part": part}
 
-    def index(self, raw: Sequence[StepOutput]) -> StepOutput:
+    def index(self, raw: Sequence[StepOutput]) -> list[StepOutput]:
+        jobs = []
+        for shard in raw:
+            size = sum((shard.folder / name).stat().st_size for name in (TEMPLATES, TITLES))
+            jobs.append(_Job({"raw": shard.folder}, (shard.checksums[TEMPLATES], shard.checksums[TITLES]), size))
+        return self._for_each_shard(index, jobs)
+
+    def library(self, indexed: Sequence[StepOutput]) -> StepOutput:
         wiki, namespaces = self.plan.source.wiki, header_of(self.files.paths[0]).namespaces
         rules = self.plan.settings.rules
-        key = (_checksums(raw, TEMPLATES), _checksums(raw, TITLES), wiki, namespaces, list(map(checksum, rules)))
-        return self._once(index, raw, key, wiki=wiki, namespaces=namespaces, rules=rules)
+        key = (_checksums(indexed, PART), wiki, namespaces, list(map(checksum, rules)))
+        return self._once(library, indexed, key, wiki=wiki, namespaces=namespaces, rules=rules)
 
     def convert(self, raw: Sequence[StepOutput], library: StepOutput) -> list[StepOutput]:
         settings = self.plan.settings.model_dump(include={"variant", "format"})

@@ -85,3 +85,30 @@ def test_a_page_that_fails_is_named_in_a_warning(tmp_path):
     dump = write_dump(tmp_path / "a.bz2", dump_xml([page(1, "巨", "a" * 5_000_001), page(2, "乙", "乙。")]))
     with zhcorpus.open_dump(dump) as wiki, pytest.warns(UserWarning, match="page 1, '巨'"):
         assert [row["id"] for row in wiki.articles()] == [2]
+
+
+def test_of_two_templates_with_one_name_the_later_is_used(parts, tmp_path):
+    later = write_dump(tmp_path / "three.bz2", dump_xml([page(3, "Template:線", "{{{1}}}支線", 10)]))
+    with zhcorpus.open_dump([*parts, later]) as wiki:
+        assert wiki.clean("{{線|甲}}") == "甲支线"
+
+
+@pytest.mark.parametrize("variant", ["zh-cn", "zh-tw", "s2twp"])
+def test_a_page_is_cleaned_among_others_as_it_is_alone(tmp_path, variant):
+    texts = [
+        "{{NoteTA|1=zh-cn:罗温;zh-tw:洛汶}}洛汶的頭[[Category:頭]][[Category:头]]",
+        "发与洛汶、罗温。[[Category:发]][[Category:頭]]",
+        "__NOCC__軟體。",
+        "-{H|zh-cn:甲;zh-tw:乙}-甲乙。[[Category:软]]",
+        "件甲乙。[[Category:件]]",
+    ]
+
+    def rows_of(numbers):
+        pages = [page(number + 1, f"頁{number}", texts[number]) for number in numbers]
+        pages += [page(number + 10, f"別{number}", "#REDIRECT", redirect=f"頁{number}") for number in numbers]
+        with zhcorpus.open_dump(write_dump(tmp_path / "dump.bz2", dump_xml(pages))) as wiki:
+            return [row | {"timestamp": None} for row in wiki.articles(variant=variant)]
+
+    together = rows_of(range(len(texts)))
+    assert len(together) == len(texts) and all(len(row["aliases"]) == 1 for row in together)
+    assert together == [row for number in range(len(texts)) for row in rows_of([number])]

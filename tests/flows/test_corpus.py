@@ -32,8 +32,8 @@ ODD_PAGES = [
 def test_a_second_run_reuses_every_step(corpus, small_dump, task_states):
     release = corpus(dump=small_dump, vocab_size=1500)
     assert corpus(dump=small_dump, vocab_size=1500) == release
-    steps = ("extract", "index", "convert", "choose", "select", "tokenizer")
-    assert task_states(7) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
+    steps = ("extract", "index", "library", "convert", "choose", "select", "tokenizer")
+    assert task_states(8) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
 
 
 def stamps(folder):
@@ -86,10 +86,11 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
     shard.write_bytes(bytes(shard.stat().st_size))
     next(wiki.glob("work/*/index/*/record.json")).write_text("{")
     corpus(dump=small_dump, vocab_size=1500)
-    assert {step for step, state in task_states(7) if state == "Cached"} == {"extract", "choose", "tokenizer"}
+    reused = {step for step, state in task_states(8) if state == "Cached"}
+    assert reused == {"extract", "library", "choose", "tokenizer"}
 
     second = corpus(dump=small_dump, vocab_size=1600)
-    assert {step for step, state in task_states(8) if state != "Cached"} == {"check", "tokenizer", "publish"}
+    assert {step for step, state in task_states(9) if state != "Cached"} == {"check", "tokenizer", "publish"}
     assert (wiki / "latest").resolve() == first
     assert all(shard.samefile(first / "corpus" / shard.name) for shard in second.glob("corpus/*.parquet"))
 

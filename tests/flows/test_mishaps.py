@@ -26,26 +26,26 @@ def test_only_a_fault_that_can_pass_is_retried_and_the_server_records_it(
 ):
     from zhcorpus.tasks import shards
 
-    index_dump, calls = shards.index_dump, []
+    index_shard, calls = shards.index_shard, []
 
     def fail_once(*arguments, **options):
         calls.append(1)
         if len(calls) == 1:
             raise OSError(number, "The disk failed")
-        return index_dump(*arguments, **options)
+        return index_shard(*arguments, **options)
 
-    monkeypatch.setattr(shards, "index_dump", fail_once)
+    monkeypatch.setattr(shards, "index_shard", fail_once)
     if tries == 1:
         with pytest.raises(OSError, match="The disk failed"):
             corpus(sample=True, no_train=True)
     else:
         assert len(articles(corpus(sample=True, no_train=True))) == 10
-    task_states(7 if tries == 2 else 3)
+    task_states(8 if tries == 2 else 3)
     wanted = {"task_runs": {"name": {"like_": "index"}}, "sort": "EXPECTED_START_TIME_DESC", "limit": 1}
     assert requests.post(f"{api}/task_runs/filter", json=wanted).json()[0]["run_count"] == tries == len(calls)
 
 
-@pytest.mark.parametrize("step", ["index_dump", "choose_articles"])
+@pytest.mark.parametrize("step", ["index_shard", "make_library", "choose_articles"])
 def test_losing_the_work_folder_is_told_in_a_sentence(corpus, tmp_path, monkeypatch, step):
     from zhcorpus.tasks import shards
 

@@ -1,5 +1,6 @@
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -68,3 +69,19 @@ def test_a_kernel_that_is_called_with_constants_is_compiled_once(tmp_path):
     code += "@kernel\ndef both():\n    return double(1) + double(2)\nprint(both(), len(double.signatures))"
     (tmp_path / "main.py").write_text(code)
     assert python(tmp_path, "main.py") == "6 1\n"
+
+
+def test_of_two_processes_that_need_a_kernel_only_one_compiles_it(program):
+    meeting = "import os, time\nos.mkdir(f'here-{os.getpid()}')\n"
+    meeting += "while sum(name.startswith('here-') for name in os.listdir()) < 2:\n    time.sleep(0.001)\n"
+    (program / "main.py").write_text(KERNEL.replace("print(", meeting + "print("))
+    with ThreadPoolExecutor() as threads:
+        said = threads.map(python, [program] * 2, ["main.py"] * 2)
+    assert sorted(said) == ["7 cached\n", "7 compiled\n"]
+
+
+def test_a_kernel_counts_as_uncompiled_until_it_is_kept(program):
+    ask = "print(has_uncompiled_kernels('__main__'), has_uncompiled_kernels('elsewhere'))\n"
+    code = KERNEL.replace("import kernel", "import has_uncompiled_kernels, kernel").replace("print(", ask + "(")
+    (program / "main.py").write_text(code + ask)
+    assert python(program, "main.py") == "True False\nFalse False\n"

@@ -40,7 +40,7 @@ def test_a_year_of_mishaps_ends_with_the_right_releases_here_and_in_the_bucket(s
         assert bucket.files()["zhwiki/latest"].decode().strip() == wiki.latest().path.name
         return state, int(wiki.latest().date[5:7])
 
-    with serving(data, site.url, "--vocab-size", 700, "--workers", 1, "--push", bucket.address) as server:
+    with serving(data, site.url, "--vocab-size", 700, "--push", bucket.address) as server:
         appear(1)
         assert outcome(fire(1)) == ("Completed", 1)
 

@@ -5,7 +5,7 @@ from functools import partial
 from support.dumps import dump_xml, invented_pages
 from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
-from zhcorpus.corpus.index import LIBRARY, index_dump
+from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.dump import local
 from zhcorpus.dump.read import ranges
@@ -34,7 +34,8 @@ def carry_out(plan):
 
     (part,) = ranges.split(plan.settings.dump[0])
     raw = step("extract", partial(extract_range, part))
-    library = step("index", partial(index_dump, [raw.folder], plan.source.wiki, {}))
+    indexed = step("index", partial(index_shard, raw.folder))
+    library = step("library", partial(make_library, [indexed.folder], plan.source.wiki, {}))
     inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
     clean = step("convert", partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
     chosen = step("choose", partial(choose_articles, [clean.folder / CLEAN], [], Filters()))

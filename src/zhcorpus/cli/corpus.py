@@ -28,8 +28,13 @@ def run(settings: Settings, config: Config = None) -> None:
 def make_release(settings: Settings) -> Path:
     from zhcorpus.runtime.server.connect import prefect_api
 
+    def compiling() -> contextlib.AbstractContextManager[None]:
+        from zhcorpus.runtime.compiling import compiling_ahead
+
+        return compiling_ahead(settings.trains)
+
     started = time.monotonic()
-    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus"), bars():
+    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus", beside=compiling), bars():
         from zhcorpus.flows.corpus import corpus
 
         state = corpus(**parameters_of(settings), return_state=True)

@@ -1,14 +1,16 @@
-"""One raw article becomes one row of the corpus."""
+"""Raw articles become rows of the corpus."""
 
 import datetime
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from zhcorpus.dump.read.extract import RawArticle
+from zhcorpus.dump.read.extract import PageNote, RawArticle
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.wikitext.cleaner import clean_page
+from zhcorpus.io.texts import batched
+from zhcorpus.wikitext.cleaner import Source, clean_pages
 from zhcorpus.wikitext.conversion import convert_names
 from zhcorpus.wikitext.document import Document
 from zhcorpus.wikitext.expand.templates import Templates
@@ -16,10 +18,13 @@ from zhcorpus.wikitext.write import markdown
 from zhcorpus.wikitext.write.text import write_text
 
 # One page that the cleaner cannot read must not end the work on a dump. It is named instead.
-PAGE_FAILURES = (ZhcorpusError, ValueError, LookupError, ArithmeticError, TypeError, RecursionError)
+_PAGE_FAILURES = (ZhcorpusError, ValueError, LookupError, ArithmeticError, TypeError, RecursionError)
+# Pages are cleaned in batches. Templates can make even a short page large, so each counts for some more characters.
+_BATCH_CHARACTERS, _ALLOWED_GROWTH = 200_000, 8_000
 
 
 class Article(NamedTuple):
+    raw: RawArticle
     document: Document
     row: dict[str, Any]  # This has the corpus's columns, in their order.
     sizes: Counter[str]  # In Markdown, these are the characters of each kind of part.
@@ -32,13 +37,32 @@ class ArticleMaker:
     format: str
     article_url: str  # This comes before a title.
 
-    def make(self, raw: RawArticle) -> Article:
-        """It may raise any of `PAGE_FAILURES`."""
-        saved = datetime.datetime.fromtimestamp(raw.timestamp, datetime.UTC)
+    def articles(self, pages: Iterable[RawArticle], on_failure: Callable[[PageNote], None]) -> Iterator[Article]:
+        for batch in batched(pages, lambda raw: len(raw.text) + _ALLOWED_GROWTH, _BATCH_CHARACTERS):
+            try:
+                articles = self._make(batch)
+            except _PAGE_FAILURES:
+                articles = self._make_one_by_one(batch, on_failure)
+            yield from articles
+
+    def _make_one_by_one(self, batch: list[RawArticle], on_failure: Callable[[PageNote], None]) -> list[Article]:
+        articles = []
+        for raw in batch:
+            try:
+                articles += self._make([raw])
+            except _PAGE_FAILURES as error:
+                on_failure({"id": raw.id, "title": raw.title, "error": str(error)[:200]})
+        return articles
+
+    def _make(self, batch: list[RawArticle]) -> list[Article]:
+        library = self.templates.library
+        sources = [Source(raw.text, raw.title, _saved(raw).date()) for raw in batch]
+        documents = clean_pages(sources, self.variant, self.templates, whole=self.format == "markdown")
+        redirects = convert_names([library.redirects_to(raw.title) for raw in batch], self.variant, library)
+        return list(map(self._article, batch, documents, redirects))
+
+    def _article(self, raw: RawArticle, document: Document, redirects: list[str]) -> Article:
         whole = self.format == "markdown"
-        document = clean_page(
-            raw.text, title=raw.title, variant=self.variant, date=saved.date(), templates=self.templates, whole=whole
-        )
         sizes: Counter[str] = Counter()
         written = markdown.write_markdown(document, sizes) if whole else write_text(document)
         row = {
@@ -47,16 +71,15 @@ class ArticleMaker:
             "title": document.title,
             "text": written.text,
             "revision_id": raw.revision_id,
-            "timestamp": saved,
+            "timestamp": _saved(raw),
             "categories": document.categories,
             "sections": written.sections,
-            "aliases": self._aliases(raw.title, document.title),
+            "aliases": [name for name in redirects if name != document.title],
         }
         if whole:
             row["infoboxes"] = markdown.infoboxes_of(document)
-        return Article(document, row, sizes)
+        return Article(raw, document, row, sizes)
 
-    def _aliases(self, written_title: str, title: str) -> list[str]:
-        library = self.templates.library
-        names = convert_names(library.redirects_to(written_title), self.variant, library)
-        return [name for name in names if name != title]
+
+def _saved(raw: RawArticle) -> datetime.datetime:
+    return datetime.datetime.fromtimestamp(raw.timestamp, datetime.UTC)

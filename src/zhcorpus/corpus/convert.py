@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from zhcorpus.corpus.article import PAGE_FAILURES, Article, ArticleMaker
+from zhcorpus.corpus.article import Article, ArticleMaker
 from zhcorpus.corpus.schema import PARTS, clean_schema
 from zhcorpus.corpus.tally import LOSSES, Tally
-from zhcorpus.dump.read.extract import RawArticle
+from zhcorpus.dump.read.extract import PageNote, RawArticle
 from zhcorpus.io.parquet import RowWriter, rows
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
@@ -31,29 +31,25 @@ def convert_shard(raw: Path, library: Path, variant: str, format: str, article_u
     """Write the clean articles and what they lost. Return why whole articles were dropped."""
     dropped: Counter[str] = Counter()
     missing_groups: Counter[str] = Counter()
-    failures = []
+    failures: list[PageNote] = []
     tally = Tally()
     maker = ArticleMaker(_templates(library), variant, format, article_url)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with RowWriter(out / CLEAN, clean_schema(format)) as clean:
-        for page in map(RawArticle._make, rows(raw)):
-            try:
-                article = maker.make(page)
-            except PAGE_FAILURES as error:
-                failures.append({"id": page.id, "title": page.title, "error": str(error)[:200]})
-                dropped["failed"] += 1
-                continue
+        for article in maker.articles(map(RawArticle._make, rows(raw)), failures.append):
             if article.document.is_disambiguation:
                 dropped["disambiguation"] += 1
                 continue
             losses = article.document.losses
-            tally.add_page(losses, page.title)
+            tally.add_page(losses, article.raw.title)
             if losses.missing_groups:
                 missing_groups.update(losses.missing_groups)
             if not article.row["text"]:
                 dropped["empty"] += 1
                 continue
             clean.add(_with_work_columns(article, format), len(article.row["text"]))
+    if failures:
+        dropped["failed"] = len(failures)
     tally.write(out / LOSSES)
     return {"dropped": dropped, "missing_groups": missing_groups, "failures": failures}
 

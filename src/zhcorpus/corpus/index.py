@@ -1,4 +1,4 @@
-"""The index step: the templates, conversion rules and titles of all shards go into one file."""
+"""The index and library steps: each shard's templates, conversion rules and titles, and then all in one file."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,17 +8,20 @@ from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES
 from zhcorpus.io.parquet import rows
 from zhcorpus.script.tables import read_user_rules
-from zhcorpus.wikitext.library.store import write_library
+from zhcorpus.wikitext.library.writing import join_parts, write_part
 
-LIBRARY = "library.sqlite"
+PART, LIBRARY = "part.sqlite", "library.sqlite"
 
 
-def index_dump(
+def index_shard(raw: Path, out: Path) -> dict[str, Any]:
+    """`raw` is a folder that extract has written."""
+    write_part(out / PART, map(LibraryPage._make, rows(raw / TEMPLATES)), rows(raw / TITLES))
+    return {}
+
+
+def make_library(
     shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], out: Path, rules: Sequence[Path] = ()
 ) -> dict[str, Any]:
-    """`shards` are the folders that extract has written, and `rules` are the user's files."""
-    pages = (LibraryPage(*row) for shard in shards for row in rows(shard / TEMPLATES))
-    titles = (title for shard in shards for (title,) in rows(shard / TITLES, ["title"]))
-    redirects = ((title, target) for shard in shards for title, target in rows(shard / TITLES) if target)
-    skipped = write_library(out / LIBRARY, pages, namespaces, titles, redirects, wiki, read_user_rules(rules))
-    return {"skipped_rules": skipped}
+    """`shards` are the folders that index has written, and `rules` are the user's files."""
+    parts = [shard / PART for shard in shards]
+    return {"skipped_rules": join_parts(out / LIBRARY, parts, wiki, namespaces, read_user_rules(rules))}

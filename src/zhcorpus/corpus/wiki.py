@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from zhcorpus.corpus.article import PAGE_FAILURES, ArticleMaker
-from zhcorpus.corpus.index import LIBRARY, index_dump
+from zhcorpus.corpus.article import ArticleMaker
+from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import PageNote, extract_range, raw_articles
@@ -56,15 +56,11 @@ class Wiki:
 
     def _rows(self, maker: ArticleMaker) -> Iterator[dict[str, Any]]:
         pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part, _warn))
-        for page in pages:
-            self._open_templates()  # This raises if the dump was closed after the last row.
-            try:
-                article = maker.make(page)
-            except PAGE_FAILURES as error:
-                _warn({"id": page.id, "title": page.title, "error": error})
-                continue
+        self._open_templates()  # This raises if the dump was closed before the first row.
+        for article in maker.articles(pages, _warn):
             if article.row["text"] and not article.document.is_disambiguation:
                 yield article.row
+                self._open_templates()
 
     def _open_templates(self) -> Templates:
         if self._templates is None:
@@ -95,5 +91,6 @@ def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
             shards.append(folder / str(len(shards)))
             shards[-1].mkdir()
             extract_range(part, shards[-1], with_articles=False)
-    index_dump(shards, wiki, header_of(files[0]).namespaces, folder)
+            index_shard(shards[-1], shards[-1])
+    make_library(shards, wiki, header_of(files[0]).namespaces, folder)
     return Library(folder / LIBRARY)

@@ -118,13 +118,13 @@ def without_surrogates(text: str) -> str:
     return text
 
 
-def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len) -> Iterator[list[Item]]:
-    """Lists of about a block of characters each."""
+def batched(items: Iterable[Item], size_of: Callable[[Any], int] = len, limit: int = BLOCK) -> Iterator[list[Item]]:
+    """Lists of about `limit` characters each."""
     batch, size = [], 0
     for item in items:
         batch.append(item)
         size += size_of(item) + 1
-        if size >= BLOCK:
+        if size >= limit:
             yield batch
             batch, size = [], 0
     if batch:

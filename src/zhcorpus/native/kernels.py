@@ -1,13 +1,16 @@
 """How a function becomes a numba kernel, and how its compiled code is kept between runs."""
 
 import contextlib
-from collections.abc import Callable
+import fcntl
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, is_jitted
 
 from zhcorpus.native.fingerprint import fingerprint
@@ -22,10 +25,28 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
     with an old constant or function from another module. This relies on numba's internals, so its version is capped.
     """
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba calls this before it compiles or saves. By then every name that the kernel uses has been defined.
+    def _choose_file(self) -> None:
+        """Every name that the kernel uses must have been defined by now."""
         name = f"{self._impl.filename_base}.{fingerprint(self._py_func)}"
         self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
+
+    def is_empty(self) -> bool:
+        self._choose_file()
+        with contextlib.suppress(OSError):
+            return not self._cache_file._load_index()
+        return False  # The file is another user's, so compiling would not fill it.
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """A second process that needs this kernel waits for the first, and then loads what that has compiled."""
+        with global_compiler_lock, contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):  # Without the lock, both processes compile it.
+                lock = stack.enter_context(Path(self.cache_path, f"{self._impl.filename_base}.lock").open("a"))
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        self._choose_file()  # numba always tries to load before it compiles and saves.
         with contextlib.suppress(OSError):  # Another user's file may be unreadable. The kernel is then compiled.
             return super().load_overload(signature, context)
         return None
@@ -35,17 +56,27 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+_CACHES: list[tuple[str, _KernelCache]] = []  # Each is listed with the name of its kernel's module.
+
+
+def has_uncompiled_kernels(package: str) -> bool:
+    """Whether one of the package's imported kernels could be kept, but has not been compiled yet."""
+    return any(cache.is_empty() for module, cache in _CACHES if module.startswith(package))
+
+
 def kernel(function: Function) -> Function:
     """Compile the function on first use, and keep the result for later processes.
 
     It is kept in NUMBA_CACHE_DIR, or else beside the source, or else in the user's cache folder. If none of them can be
     written to, each process compiles for itself.
     """
-    compiled = numba.njit(nogil=True)(function)
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
     if is_jitted(compiled):  # With NUMBA_DISABLE_JIT it is still the plain function.
         _compile_once_for_all_constants(compiled)
         with contextlib.suppress(RuntimeError):  # This is how numba says that it found no place to write to.
-            compiled._cache = _KernelCache(function)
+            compiled._cache = cache = _KernelCache(function)
+            compiled.compile = cache.locked()(compiled.compile)
+            _CACHES.append((function.__module__, cache))
     return cast(Function, compiled)
 
 

@@ -82,7 +82,7 @@ def _loss(by_name: dict[str, Lost], listed: int) -> Loss:
 
 
 def count_gaps(raw: Sequence[StepOutput], library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
-    """The manifest's `gaps`, from the outputs of extract, index and convert."""
+    """The manifest's `gaps`, from the outputs of extract, library and convert."""
     tally = Tally()
     tally.read(output.folder / LOSSES for output in clean)
     by_reason: dict[str, dict[str, Lost]] = {reason.value: {} for reason in Reason}

@@ -41,7 +41,7 @@ class _Readings(NamedTuple):
     """For each place in a clause, the likeliest reading of the rest of it."""
 
     scores: NDArray[np.float64]  # the logarithm of its probability
-    ends: NDArray[np.int32]  # where its first word ends
+    ends: NDArray[np.int64]  # where its first word ends
 
 
 @cache
@@ -72,7 +72,7 @@ def _openings(words: Sequence[str]) -> _Flags:
 def find_words(text: Codes, words: WordList) -> Matches:
     """`text` is folded. The leftmost word wins, and of those the longest."""
     matches = np.empty((len(text), 4), np.int32)
-    readings = _Readings(np.empty(len(text) + 1), np.empty(len(text) + 1, np.int32))
+    readings = _Readings(np.empty(len(text) + 1), np.empty(len(text) + 1, np.int64))
     cuts = np.full(len(text) + 1, _BETWEEN_WORDS, np.uint8)  # They are right only up to `clause_end`.
     openings = words.openings
     count = at = clause_end = 0

@@ -1,13 +1,15 @@
-"""One page through all the steps: expand, parse, convert the script, and prune."""
+"""Pages go through all the steps: expand, parse, convert the script, and prune."""
 
 import datetime
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.native.codepoints import Codes, to_codes
 from zhcorpus.native.kernels import kernel
 from zhcorpus.script.variants import variant_name
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.conversion import convert_document
+from zhcorpus.wikitext.conversion import convert_documents
 from zhcorpus.wikitext.document import Document
 from zhcorpus.wikitext.expand.expander import expand
 from zhcorpus.wikitext.expand.templates import Templates
@@ -23,6 +25,12 @@ _FIRST_NUMBERED = marks.HOLES.start
 NO_DUMP = Templates(Library())
 
 
+class Source(NamedTuple):
+    wikitext: str
+    title: str
+    date: datetime.date | None  # This is the day of the revision, from which ages are reckoned.
+
+
 def clean_page(
     wikitext: str,
     *,
@@ -32,26 +40,37 @@ def clean_page(
     templates: Templates = NO_DUMP,
     whole: bool = False,
 ) -> Document:
-    """`date` is the day of the revision, from which ages are reckoned.
+    return clean_pages([Source(wikitext, title, date)], variant, templates, whole)[0]
 
-    Only a `whole` document has tables and infoboxes. Any other does not pay for them.
+
+def clean_pages(sources: Sequence[Source], variant: str, templates: Templates, whole: bool) -> list[Document]:
+    """Only a `whole` document has tables and infoboxes. Any other does not pay for them.
+
+    A step goes through all the pages before the next step starts. That is quicker than one page after another, because
+    the step's code and tables stay in the processor's caches.
     """
-    if len(wikitext) > MAX_CHARACTERS:
-        raise ZhcorpusError(f"The page has {len(wikitext):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     variant = variant_name(variant)
-    page = Page(marks.ANY.sub("", title), date, whole)
     if whole:
         templates = templates.for_whole_articles
-    expanded = expand(_without_marks(wikitext), page, templates)
-    document = parse(expanded, page, variant, templates.library.namespaces)
-    drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
-    convert_document(document, variant, templates.library)
-    mend_holes(document)
-    if whole:
-        drop_empty_cells(document)
-    drop_pointers(document)
-    drop_empty_sections(document)
-    return document
+    expanded = [_expanded(source, templates, whole) for source in sources]
+    documents = [parse(text, page, variant, templates.library.namespaces) for text, page in expanded]
+    for document in documents:
+        drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
+    convert_documents(documents, variant, templates.library)
+    for document in documents:
+        mend_holes(document)
+        if whole:
+            drop_empty_cells(document)
+        drop_pointers(document)
+        drop_empty_sections(document)
+    return documents
+
+
+def _expanded(source: Source, templates: Templates, whole: bool) -> tuple[str, Page]:
+    if len(source.wikitext) > MAX_CHARACTERS:
+        raise ZhcorpusError(f"The page has {len(source.wikitext):,} characters, and the limit is {MAX_CHARACTERS:,}.")
+    page = Page(marks.ANY.sub("", source.title), source.date, whole)
+    return expand(_without_marks(source.wikitext), page, templates), page
 
 
 def _without_marks(text: str) -> str:

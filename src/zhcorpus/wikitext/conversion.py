@@ -1,4 +1,6 @@
-"""Putting a document into one script: its text, its title and its categories."""
+"""Putting documents into one script: their text, their titles and their categories."""
+
+from itertools import islice
 
 from zhcorpus.script.markup import RuleChange, ruled_title
 from zhcorpus.script.page import Group, PageConverter
@@ -7,23 +9,34 @@ from zhcorpus.wikitext.document import Document, Text, plain
 from zhcorpus.wikitext.library.store import Library
 
 
-def convert_document(document: Document, variant: str, library: Library) -> None:
+def convert_documents(documents: list[Document], variant: str, library: Library) -> None:
+    for document in documents:
+        if document.rules.converts_text:
+            _convert_document(document, variant, library)
+    categories = convert_names([document.categories for document in documents], variant, library)
+    for document, names in zip(documents, categories, strict=True):
+        document.categories = names
+
+
+def _convert_document(document: Document, variant: str, library: Library) -> None:
     rules = document.rules
-    if rules.converts_text:
-        page = PageConverter(variant, [*library.site_tables(variant), *_groups(document, variant, library)], rules.own)
-        title: Text = [document.title]
-        _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
-        if rules.converts_title:
-            document.title = ruled_title(rules.title, variant) or plain(title)
-    document.categories = convert_names(document.categories, variant, library)
+    page = PageConverter(variant, [*library.site_tables(variant), *_groups(document, variant, library)], rules.own)
+    title: Text = [document.title]
+    _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
+    if rules.converts_title:
+        document.title = ruled_title(rules.title, variant) or plain(title)
 
 
-def convert_names(names: list[str], variant: str, library: Library) -> list[str]:
-    """For the names of other pages, such as categories, for which no rule of this page holds. Doubles are removed."""
-    if not names:
-        return []
-    converted = PageConverter(variant, library.site_tables(variant)).convert([[name] for name in names])
-    return list(dict.fromkeys(converted))
+def convert_names(lists: list[list[str]], variant: str, library: Library) -> list[list[str]]:
+    """For the names of other pages, such as categories, for which no page's own rules hold.
+
+    All the lists are converted in one call, and doubles are removed within each.
+    """
+    lines = [[name] for names in lists for name in names]
+    if not lines:
+        return lists
+    converted = iter(PageConverter(variant, library.site_tables(variant)).convert(lines))
+    return [list(dict.fromkeys(islice(converted, len(names)))) for names in lists]
 
 
 def _groups(document: Document, variant: str, library: Library) -> list[Group]:

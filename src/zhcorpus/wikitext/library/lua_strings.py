@@ -7,7 +7,7 @@ from dataclasses import dataclass
 _TOKEN = re.compile(
     r"""--(?:\[(=*)\[.*?(?:\]\1\]|\Z)|[^\n]*)
     | \[(=*)\[(?P<long>.*?)(?:\]\2\]|\Z)
-    | (?P<quote>["'])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*)(?P=quote)?
+    | (?P<quote>["'])(?P<short>(?:[^\\\n"']+|\\.|(?!(?P=quote))["'])*)(?P=quote)?
     | (?P<word>\w+|\.\.|[^\s=])""",
     re.S | re.X,
 )

@@ -2,11 +2,8 @@
 
 import hashlib
 import json
-import re
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,111 +11,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhcorpus.dump.library_page import MEDIAWIKI, MODULE, LibraryPage
 from zhcorpus.script.markup import replacements
 from zhcorpus.script.page import Group
-from zhcorpus.script.tables import read_table
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.library.groups import group_name, parse_group
-from zhcorpus.wikitext.library.site_tables import site_rules
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
-from zhcorpus.wikitext.names import normal_title, spaced
+from zhcorpus.wikitext.names import spaced
 
 _MAX_REDIRECTS = 5
 _MAX_INCLUDED_GROUPS = 100
-_REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
-_ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S | re.I)
-_NOT_INCLUDED = re.compile(r"<(?i:noinclude\s*>.*?(?:</noinclude\s*>|\Z)|noinclude\s*/>|/?includeonly>)", re.S)
-_SCHEMA = """
-PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
-CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
-CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
-CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
-CREATE TABLE redirects (title TEXT, target TEXT);
-CREATE TABLE site_tables (variant TEXT PRIMARY KEY, rules TEXT);
-"""
 
 
-def transcluded(source: str) -> str:
-    """The part of a Template page that an article gets."""
-    if "<" not in source:
-        return source
-    only = _ONLY_INCLUDED.findall(source)
-    if only:
-        source = "".join(only)
-    return _NOT_INCLUDED.sub("", source)
-
-
-def write_library(
-    path: Path,
-    pages: Iterable[LibraryPage],
-    namespaces: Mapping[str, int],
-    titles: Iterable[str],
-    redirects: Iterable[tuple[str, str]],
-    wiki: str,
-    user_rules: Mapping[str, str],
-) -> Counter[str]:
-    """`titles` are those of all the dump's pages. Only their hashes are kept. A redirect is its title and its target.
-
-    Return how many conversion rules were skipped, by the title of their page.
-    """
-    skipped: Counter[str] = Counter()
-    tables = {}
-    with closing(sqlite3.connect(path)) as database, database:
-        database.executescript(_SCHEMA)
-        hashes = np.sort(np.fromiter(map(_hash, titles), "<u8"))
-        database.execute(
-            "INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), hashes.tobytes())
-        )
-        database.executemany("INSERT INTO redirects VALUES (?, ?)", redirects)
-        database.execute("CREATE INDEX redirects_by_target ON redirects (target)")
-        for page in pages:
-            if page.namespace == MEDIAWIKI:
-                tables[page.title] = page.source
-                skipped[page.title] += sum("=>" in entry for entry in read_table(page.source)[1])
-            elif group := group_name(page.title):
-                skipped[page.title] += _add_group(database, group, page)
-            elif page.namespace != MODULE:
-                _add_template(database, page)
-        for variant in WIKI_VARIANTS:
-            rules = site_rules(tables, variant) | dict(user_rules)
-            if rules:
-                database.execute("INSERT INTO site_tables VALUES (?, ?)", (variant, json.dumps(rules)))
-    return +skipped
-
-
-def _redirect_of(page: LibraryPage) -> str | None:
-    written = _REDIRECT.match(page.source)  # An export made by hand may lack the <redirect> tag.
-    if written and not page.redirect:
-        return written[1].partition("#")[0]
-    return page.redirect
-
-
-def _add_group(database: sqlite3.Connection, name: str, page: LibraryPage) -> int:
-    """Return how many of its rules were skipped."""
-    is_module = page.namespace == MODULE
-    rules, includes, skipped = parse_group(page.source, is_module, _redirect_of(page))
-    row = (name, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
-    database.execute("REPLACE INTO groups VALUES (?, ?, ?, ?)", row)
-    return skipped
-
-
-def _add_template(database: sqlite3.Connection, page: LibraryPage) -> None:
-    redirect = _redirect_of(page)
-    if redirect:
-        database.execute("REPLACE INTO templates VALUES (?, ?, NULL)", (page.title, _target(redirect)))
-    else:
-        database.execute("REPLACE INTO templates VALUES (?, NULL, ?)", (page.title, transcluded(page.source)))
-
-
-def _target(redirect: str) -> str:
-    """The name of the template that a redirect leads to, whatever the wiki calls the namespace."""
-    return normal_title(redirect.partition(":")[2] or redirect)
-
-
-def _hash(title: str) -> int:
+def title_hash(title: str) -> int:
+    """The library keeps only this of a title."""
     return int.from_bytes(hashlib.blake2b(title.encode(errors="replace"), digest_size=8).digest())
 
 
@@ -182,7 +87,7 @@ class Library:
         """`title` is spelt as in the dump. With no dump the answer is None."""
         if len(self._titles) == 0:
             return None
-        wanted = np.uint64(_hash(title))
+        wanted = np.uint64(title_hash(title))
         place = np.searchsorted(self._titles, wanted)
         return bool(place < len(self._titles) and self._titles[place] == wanted)
 

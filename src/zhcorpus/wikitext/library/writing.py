@@ -1,0 +1,139 @@
+"""Writing the library that `store.py` reads: a part for each shard of the dump, and then one file from all parts."""
+
+import json
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from zhcorpus.dump.library_page import MEDIAWIKI, MODULE, LibraryPage
+from zhcorpus.script.tables import read_table
+from zhcorpus.script.variants import WIKI_VARIANTS
+from zhcorpus.wikitext.library.groups import group_name, parse_group
+from zhcorpus.wikitext.library.site_tables import site_rules
+from zhcorpus.wikitext.library.store import title_hash
+from zhcorpus.wikitext.names import normal_title
+
+_REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
+_ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S | re.I)
+_NOT_INCLUDED = re.compile(r"<(?i:noinclude\s*>.*?(?:</noinclude\s*>|\Z)|noinclude\s*/>|/?includeonly>)", re.S)
+# A file that was not finished is thrown away, so it needs no journal. The cache of 100 MB holds the index of names.
+_SETTINGS = """
+PRAGMA page_size = 16384;
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA cache_size = -100000;
+"""
+_PART_SCHEMA = """
+CREATE TABLE titles (hashes BLOB);
+CREATE TABLE templates (name TEXT, redirect TEXT, source TEXT);
+CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT);
+CREATE TABLE redirects (title TEXT, target TEXT);
+CREATE TABLE table_pages (title TEXT, source TEXT);
+CREATE TABLE skipped (title TEXT, rules INTEGER);
+"""
+_SCHEMA = """
+CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
+CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
+CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
+CREATE TABLE redirects (title TEXT, target TEXT);
+CREATE TABLE site_tables (variant TEXT PRIMARY KEY, rules TEXT);
+"""
+# Of two pages with the same name, the later one stays.
+_COPY_PART = """
+REPLACE INTO templates SELECT * FROM part.templates ORDER BY rowid;
+REPLACE INTO groups SELECT * FROM part.groups ORDER BY rowid;
+INSERT INTO redirects SELECT * FROM part.redirects ORDER BY rowid;
+"""
+
+
+def write_part(path: Path, pages: Iterable[LibraryPage], titles: Iterable[tuple[str, str | None]]) -> None:
+    """`titles` are those of all the shard's pages, each with its target if it is a redirect."""
+    skipped: Counter[str] = Counter()
+    hashes, redirects = [], []
+    for title, target in titles:
+        hashes.append(title_hash(title))
+        if target:
+            redirects.append((title, target))
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SETTINGS + _PART_SCHEMA)
+        database.execute("INSERT INTO titles VALUES (?)", [np.array(hashes, "<u8").tobytes()])
+        database.executemany("INSERT INTO redirects VALUES (?, ?)", redirects)
+        for page in pages:
+            if page.namespace == MEDIAWIKI:
+                database.execute("INSERT INTO table_pages VALUES (?, ?)", (page.title, page.source))
+                skipped[page.title] += sum("=>" in entry for entry in read_table(page.source)[1])
+            elif group := group_name(page.title):
+                skipped[page.title] += _add_group(database, group, page)
+            elif page.namespace != MODULE:
+                _add_template(database, page)
+        database.executemany("INSERT INTO skipped VALUES (?, ?)", (+skipped).items())
+
+
+def join_parts(
+    path: Path, parts: Iterable[Path], wiki: str, namespaces: Mapping[str, int], user_rules: Mapping[str, str]
+) -> Counter[str]:
+    """Write the library. Return how many conversion rules were skipped, by the title of their page."""
+    skipped: Counter[str] = Counter()
+    table_pages: dict[str, str] = {}
+    hashes = bytearray()
+    with closing(sqlite3.connect(path.absolute().as_uri(), uri=True)) as database, database:
+        database.executescript(_SETTINGS + _SCHEMA)
+        for part in parts:
+            database.execute("ATTACH ? AS part", [f"{part.absolute().as_uri()}?immutable=1"])
+            database.executescript(_COPY_PART)
+            hashes += database.execute("SELECT hashes FROM part.titles").fetchall()[0][0]
+            table_pages.update(database.execute("SELECT title, source FROM part.table_pages ORDER BY rowid"))
+            skipped.update(dict(database.execute("SELECT title, rules FROM part.skipped ORDER BY rowid")))
+            database.execute("DETACH part")
+        database.execute("CREATE INDEX redirects_by_target ON redirects (target)")
+        titles = np.sort(np.frombuffer(hashes, "<u8")).tobytes()
+        database.execute("INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), titles))
+        for variant in WIKI_VARIANTS:
+            rules = site_rules(table_pages, variant) | dict(user_rules)
+            if rules:
+                database.execute("INSERT INTO site_tables VALUES (?, ?)", (variant, json.dumps(rules)))
+    return skipped
+
+
+def _transcluded(source: str) -> str:
+    """The part of a Template page that an article gets."""
+    if "<" not in source:
+        return source
+    only = _ONLY_INCLUDED.findall(source)
+    if only:
+        source = "".join(only)
+    return _NOT_INCLUDED.sub("", source)
+
+
+def _redirect_of(page: LibraryPage) -> str | None:
+    written = _REDIRECT.match(page.source)  # An export made by hand may lack the <redirect> tag.
+    if written and not page.redirect:
+        return written[1].partition("#")[0]
+    return page.redirect
+
+
+def _add_group(database: sqlite3.Connection, name: str, page: LibraryPage) -> int:
+    """Return how many of its rules were skipped."""
+    is_module = page.namespace == MODULE
+    rules, includes, skipped = parse_group(page.source, is_module, _redirect_of(page))
+    row = (name, is_module, json.dumps(rules, ensure_ascii=False), json.dumps(includes))
+    database.execute("INSERT INTO groups VALUES (?, ?, ?, ?)", row)
+    return skipped
+
+
+def _add_template(database: sqlite3.Connection, page: LibraryPage) -> None:
+    redirect = _redirect_of(page)
+    if redirect:
+        database.execute("INSERT INTO templates VALUES (?, ?, NULL)", (page.title, _target(redirect)))
+    else:
+        database.execute("INSERT INTO templates VALUES (?, NULL, ?)", (page.title, _transcluded(page.source)))
+
+
+def _target(redirect: str) -> str:
+    """The name of the template that a redirect leads to, whatever the wiki calls the namespace."""
+    return normal_title(redirect.partition(":")[2] or redirect)
