@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
@@ -145,3 +146,16 @@ def test_an_older_release_gives_what_needs_no_new_column_and_names_the_one_it_la
     for words in [old], [months[0], "--since", old]:
         status, said = call(capsys, "export", *words, tmp_path / "b.jsonl", "--unit", "section")
         assert status == 1 and f"{old} has no column `sections`" in said
+
+
+def test_a_copy_of_a_release_without_its_manifest_is_not_written_into(months, tmp_path, capsys):
+    shutil.copytree(months[0] / "corpus", tmp_path / "corpus")
+    status, said = call(capsys, "export", tmp_path, tmp_path / "corpus/more.parquet")
+    assert status == 1 and "would damage the release" in said
+    assert not (tmp_path / "corpus/more.parquet").exists()
+
+
+def test_a_release_with_no_shards_is_named(tmp_path, capsys):
+    (tmp_path / "corpus").mkdir()
+    status, said = call(capsys, "export", tmp_path, tmp_path / "all.txt")
+    assert status == 1 and f"{tmp_path} is not a release folder" in said

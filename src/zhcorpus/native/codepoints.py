@@ -11,6 +11,8 @@ CODE_POINTS = 0x110000
 
 
 def to_codes(text: str) -> Codes:
+    if not isinstance(text, str):  # numpy would take the bytes of anything, and the kernels do not check their indexes.
+        raise TypeError(f"A text must be a str, not {type(text).__name__}.")
     if not text:  # numpy has no strings of length 0, and would give one NUL.
         return np.empty(0, np.uint32)
     return np.array([text]).view(np.uint32)
