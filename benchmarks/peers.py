@@ -1,27 +1,12 @@
 """The other tools, each as one command: `peers.py NAME ARGUMENT...`. They come from the `bench` extra."""
 
-import multiprocessing
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-import indexed_bzip2
-
 VOCAB_SIZE = 40_960
 CORES = os.cpu_count() or 1
-
-
-def _decompress(dump: str) -> None:
-    with indexed_bzip2.open(dump, parallelization=1) as file:
-        while file.read(1 << 20):
-            pass
-
-
-def bzip2(dump: str) -> None:
-    """Every core decompresses the whole dump at once. The time for one shared pass is this one's over the cores."""
-    with multiprocessing.Pool(CORES) as pool:
-        pool.map(_decompress, [dump] * CORES)
 
 
 def wikiextractor(dump: str, out: str) -> None:

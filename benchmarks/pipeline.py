@@ -1,39 +1,70 @@
-"""The whole job beside the usual tools, on any bzip2 dump: `pipeline.py DUMP`."""
+"""The whole job beside the usual tools: `pipeline.py DUMP...`, for the same pages in one or more bzip2 layouts.
+
+Each figure is the median of three rounds. A ratio is taken within each round, because a machine's speed drifts.
+"""
 
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
-from processes import CORES, PEERS, ZHCORPUS, Cost, cost_of, print_costs
+from processes import PEERS, ZHCORPUS, Cost, cost_of
+
+ROUNDS = 3
+RUN, NO_TRAIN, MARKDOWN = "zhcorpus run", "zhcorpus run --no-train", "zhcorpus run --no-train --format markdown"
+EXTRACTOR, RECIPE = "wikiextractor --no-templates", "the reference recipe"
+RATIOS = ((RECIPE, RUN), (EXTRACTOR, NO_TRAIN), (MARKDOWN, NO_TRAIN))
+Costs = dict[str, Cost]
 
 
-def main(dump: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        cost_of([*ZHCORPUS, "run", "--sample", "--data-dir", folder / "warm"])  # numba compiles once a machine
+def one_after_another(steps: list[Cost]) -> Cost:
+    return Cost(sum(step.wall for step in steps), sum(step.cpu for step in steps), max(step.memory for step in steps))
+
+
+def one_round(dumps: list[Path], folder: Path) -> dict[Path, Costs]:
+    """OpenCC and `tokenizers` get the same text from every layout, so they run only once."""
+    costs: dict[Path, Costs] = {}
+    for number, dump in enumerate(dumps):
         run = [*ZHCORPUS, "run", "--dump", dump, "--data-dir"]
-        costs = {
-            "zhcorpus run": cost_of([*run, folder / "whole"]),
-            "zhcorpus run, nothing to do": cost_of([*run, folder / "whole"]),
-            "zhcorpus run --no-train": cost_of([*run, folder / "corpus", "--no-train"]),
+        costs[dump] = {
+            RUN: cost_of([*run, folder / f"whole-{number}"]),
+            EXTRACTOR: cost_of([*PEERS, "wikiextractor", dump, folder / f"extracted-{number}"]),
+            NO_TRAIN: cost_of([*run, folder / f"text-{number}", "--no-train"]),
+            MARKDOWN: cost_of([*run, folder / f"markdown-{number}", "--no-train", "--format", "markdown"]),
         }
-        floor = cost_of([*PEERS, "bzip2", dump])
-        costs["bzip2 alone"] = replace(floor, wall=floor.wall / CORES, cpu=floor.cpu / CORES)
-        recipe = {
-            "wikiextractor --no-templates": cost_of([*PEERS, "wikiextractor", dump, folder / "extracted"]),
-            "then OpenCC": cost_of([*PEERS, "opencc", folder / "extracted", folder / "text.txt"]),
-            "then tokenizers": cost_of([*PEERS, "tokenizers", folder / "text.txt", folder / "tokenizer.json"]),
-        }
-    steps = recipe.values()
-    whole = Cost(sum(step.wall for step in steps), sum(step.cpu for step in steps), max(step.memory for step in steps))
-    costs |= recipe | {"reference recipe": whole}
-    print_costs(costs, "zhcorpus run")
-    corpus_only = costs["zhcorpus run --no-train"].wall
-    speed = costs["wikiextractor --no-templates"].wall / corpus_only
-    print(f"\n--no-train is {speed:.2f} times as fast as wikiextractor,")
-    print(f"and takes {corpus_only / costs['bzip2 alone'].wall:.2f} times as long as bzip2 alone.")
+    converting = cost_of([*PEERS, "opencc", folder / "extracted-0", folder / "text.txt"])
+    training = cost_of([*PEERS, "tokenizers", folder / "text.txt", folder / "tokenizer.json"])
+    for of_dump in costs.values():
+        of_dump[RECIPE] = one_after_another([of_dump[EXTRACTOR], converting, training])
+    return costs
+
+
+def print_medians(dump: Path, rounds: list[Costs]) -> None:
+    print(f"\n{dump.name}\n\n| Command | Wall | CPU | Peak memory |\n|---|--:|--:|--:|")
+    for name in rounds[0]:
+        wall = median(costs[name].wall for costs in rounds)
+        cpu = median(costs[name].cpu for costs in rounds)
+        memory = median(costs[name].memory for costs in rounds)
+        print(f"| {name} | {wall:.0f} s | {cpu:.0f} s | {memory / 1e9:.1f} GB |")
+    print()
+    for slower, faster in RATIOS:
+        ratios = [costs[slower].wall / costs[faster].wall for costs in rounds]
+        print(f"{slower} ÷ {faster}: {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+def main(dumps: list[Path]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        cost_of([*ZHCORPUS, "run", "--sample", "--data-dir", scratch])  # numba compiles once on each machine.
+    rounds = []
+    for number in range(1, ROUNDS + 1):
+        with tempfile.TemporaryDirectory() as scratch:
+            rounds.append(one_round(dumps, Path(scratch)))
+        for dump, costs in rounds[-1].items():
+            times = ", ".join(f"{name} {cost.wall:.1f} s" for name, cost in costs.items())
+            print(f"Round {number}, {dump.name}: {times}", file=sys.stderr)
+    for dump in dumps:
+        print_medians(dump, [costs[dump] for costs in rounds])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main([Path(argument) for argument in sys.argv[1:]])
