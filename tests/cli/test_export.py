@@ -155,7 +155,15 @@ def test_a_copy_of_a_release_without_its_manifest_is_not_written_into(months, tm
     assert not (tmp_path / "corpus/more.parquet").exists()
 
 
-def test_a_release_with_no_shards_is_named(tmp_path, capsys):
+def test_a_folder_with_no_shards_is_named(tmp_path, capsys):
     (tmp_path / "corpus").mkdir()
     status, said = call(capsys, "export", tmp_path, tmp_path / "all.txt")
     assert status == 1 and f"{tmp_path} is not a release folder" in said
+
+
+def test_a_link_that_is_a_text_file_is_exported_like_its_release(months, tmp_path, capsys):
+    release = shutil.copytree(months[0], tmp_path / "2026-11-01-0a1b2c")
+    (tmp_path / "latest").write_text(f"{release.name}\n")
+    assert call(capsys, "export", tmp_path / "latest", tmp_path / "linked.txt")[0] == 0
+    assert call(capsys, "export", release, tmp_path / "named.txt")[0] == 0
+    assert (tmp_path / "linked.txt").read_bytes() == (tmp_path / "named.txt").read_bytes() != b""

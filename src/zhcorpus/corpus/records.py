@@ -12,7 +12,7 @@ import pyarrow as pa
 from zhcorpus.corpus.pieces import Cutter, Unit
 from zhcorpus.corpus.schema import INFOBOXES
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.inputs.finding import find_input
+from zhcorpus.inputs.finding import find_splits
 from zhcorpus.io import texts
 from zhcorpus.settings import TextOptions
 
@@ -66,8 +66,8 @@ class Records:
 
 
 def open_records(release: Path, splits: Sequence[str], unit: Unit, max_chars: int | None) -> Records:
-    found = find_input(release, TextOptions()) if release.is_dir() else None
-    if found is None or not found.has_splits or not (found.train or found.validation):
+    found = find_splits(release, TextOptions())
+    if found is None or not (found.train or found.validation):
         raise ZhcorpusError(f"{release} is not a release folder.")
     by_split = {"train": found.train, "validation": found.validation}
     shards = [shard for split in splits for shard in by_split[split]]

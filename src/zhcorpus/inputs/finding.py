@@ -29,7 +29,6 @@ class Input:
     options: TextOptions
     train: Sequence[Path]
     validation: Sequence[Path] = ()
-    has_splits: bool = False
     is_release: bool = False
 
 
@@ -63,18 +62,22 @@ def find_input(path: Path, options: TextOptions) -> Input:
     """A release is checked against its manifest here."""
     if not path.exists():
         raise ZhcorpusError(f"{path} is not there.")
+    found = find_splits(path, options)
+    if found:
+        return found
+    return Input(path, options, data_files(path) if path.is_dir() else [path])
+
+
+def find_splits(path: Path, options: TextOptions) -> Input | None:
+    """The shards of a release, or of a folder that names its files as a release does."""
     release = release_at(path)
     if release:
         release.check()
-        return Input(
-            path, options, release.shards("train"), release.shards("validation"), has_splits=True, is_release=True
-        )
-    if not path.is_dir():
-        return Input(path, options, [path])
+        return Input(path, options, release.shards("train"), release.shards("validation"), is_release=True)
     train, validation = _shards(path, "train"), _shards(path, "validation")
     if train or validation:
-        return Input(path, options, train, validation, has_splits=True)
-    return Input(path, options, data_files(path))
+        return Input(path, options, train, validation)
+    return None
 
 
 def release_at(path: Path) -> Release | None:
