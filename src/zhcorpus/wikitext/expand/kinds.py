@@ -72,7 +72,7 @@ class _Outline:
         return _SOME_WORD
 
     def _of_module(self, module: str, node: Node, depth: int) -> str:
-        if module.lower() == "unsubst":
+        if module.lower() in ("unsubst", "unsubst-infobox"):
             return self.of(keyed(node.arguments).values.get("$B", ""), depth)
         function = node.arguments[0].strip() if node.arguments else ""
         found = find_module(module, function, self.library.is_in_chinese)

@@ -61,6 +61,7 @@ _OWN: dict[str, Renderer] = {
     "first_given": lambda call: next(iter(_given(call)), ""),
     "separated_entries": _separated_entries,
     "own_value": _own_value,
+    "replace": strings.FUNCTIONS["replace"],
     "error": lambda call: call.origin.error(),
 }
 

@@ -1,4 +1,4 @@
-"""Templates for dates, lifespans and ages. An age is reckoned to the day of the revision."""
+"""Templates for dates, lifespans, ages and durations. An age is reckoned to the day of the revision."""
 
 import re
 
@@ -144,6 +144,23 @@ def _releases(call: Call) -> str:
     return joined("、", *releases) or call.hole()
 
 
+def _two_digits(number: str) -> str:
+    whole, point, fraction = number.partition(".")
+    return whole.zfill(2) + point + fraction
+
+
+def _duration(call: Call) -> str:
+    """A length of time is given whole, as in 4:05, or as its hours, minutes and seconds."""
+    if call.has("duration"):
+        return call.get("duration")
+    hours, minutes, seconds = call.get("1", "h"), call.get("2", "m"), call.get("3", "s")
+    if not (hours.isdecimal() or minutes or seconds):
+        return hours
+    if hours:
+        return f"{hours}:{_two_digits(minutes)}:{_two_digits(seconds)}"
+    return f"{minutes or 0}:{_two_digits(seconds)}"
+
+
 RENDERERS: dict[str, Renderer] = {
     "date": lambda call: _shown(call, _first_date(call)),
     "birth_and_age": _birth_and_age,
@@ -151,6 +168,7 @@ RENDERERS: dict[str, Renderer] = {
     "death_year_and_age": _death_year_and_age,
     "age": _age,
     "lifespan": _lifespan,
+    "duration": _duration,
     "as_of": _as_of,
     "releases": _releases,
     "year": lambda call: call.get("1").removesuffix("年") + "年",

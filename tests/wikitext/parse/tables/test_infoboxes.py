@@ -21,6 +21,10 @@ TEMPLATES = {
 }}""",
     "Infobox child": "{{Infobox|child=yes|label1=水深|data1={{{1}}}}}",
     "Infobox office": "{{Infobox|header1={{{a}}}|label2=前任|data2={{{b}}}|header3={{{c}}}|label4=前任|data4={{{d}}}}}",
+    "Infobox tune": """{{#invoke:Unsubst-infobox||$params=by,time|$B={{Infobox
+|label1 = 作曲 |data1 = {{#invoke:StringReplace|replace_all|{{{by|}}}|、|<br />}}
+|label2 = 時長 |data2 = {{#invoke:Hms|main|duration={{{time|}}}}}
+}}}}""",
     "Infobox lua": "{{#invoke:Some box|main}}",
     "戰役": "{| class=\"infobox\"\n|-\n|'''日期'''||{{{date}}}\n|-\n|{{{side1}}}||{{{side2}}}\n|}",
 }
@@ -41,6 +45,7 @@ def wiki():
         ("{{河流|in=嵐州|length={{wikidata}}}}", ""),
         ("{{Infobox town|image=a.jpg|mayor=林霧|別稱=茶鄉|area=8|code=1}}", "镇长：林雾/别称：茶乡/面积（总计）：8"),
         ("{{Infobox office|a=縣長|b=甲|c=省長|d=乙}}", "前任（县长）：甲/前任（省长）：乙"),
+        ("{{Infobox tune|by=林霧、陳嵐|time=4:05}}", "作曲：林雾、陈岚/时长：4:05"),
         ("{{戰役|date=1931年|side1=東軍|side2=西軍}}", "日期：1931年"),
         ("{{Infobox lua|人口=300|class=甲|圖片說明=老橋}}", "人口：300"),
         ("{{Infobox absent|人口=300|class=甲|照片=a.jpg}}", "人口：300"),
