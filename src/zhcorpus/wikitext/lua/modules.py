@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.lua import strings
+from zhcorpus.wikitext.lua import numbers, strings
 from zhcorpus.wikitext.names import spaced
 from zhcorpus.wikitext.renderers.registry import RENDERERS, Registry, names_in
 
@@ -61,6 +61,7 @@ _OWN: dict[str, Renderer] = {
     "first_given": lambda call: next(iter(_given(call)), ""),
     "separated_entries": _separated_entries,
     "own_value": _own_value,
+    "own_value_if_given": lambda call: call.get("2") or call.hole(),
     "replace": strings.FUNCTIONS["replace"],
     "error": lambda call: call.origin.error(),
 }
@@ -68,7 +69,7 @@ _OWN: dict[str, Renderer] = {
 
 @cache
 def _modules() -> Registry:
-    return Registry(table("modules"), RENDERERS | _OWN)
+    return Registry(table("modules"), RENDERERS | numbers.RENDERERS | _OWN)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -82,5 +83,6 @@ def find_module(module: str, function: str, is_in_chinese: bool) -> Module | Non
     for key in (f"{name}:{function[:100].lower()}", name):
         renderer = _modules().exact.get(key) or _modules().by_family(key)
         if renderer:
-            return Module(renderer, reads_parent=name not in names_in(table("modules")["own_arguments_only"]))
+            own_only = names_in(table("modules")["own_arguments_only"])
+            return Module(renderer, reads_parent=name not in own_only and key not in own_only)
     return None

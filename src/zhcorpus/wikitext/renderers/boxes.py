@@ -10,7 +10,8 @@ from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _BOXES = table("boxes")
-_ROW = re.compile("(?:header|data)([0-9]{1,4})")
+_ROW = re.compile("(?:header|data)([0-9]{1,4})[abc]?")
+_MAX_SIDES = 5
 _TRACK = re.compile("title([0-9]{1,3})")
 _TITLES = ("Title", "RTitle", "AltTitle", "TranslitTitle", "NativeTitle", "RAltTitle")
 _CHINESE_KEY = re.compile(r"[\u3400-\u9fff][\u3400-\u9fff0-9/、]*")
@@ -48,7 +49,19 @@ def _numbered_rows(call: Call) -> str:
             rows.append("\n|-" + _cell("!", box.get(header)))
         elif data in box.given() and box.get(data):
             rows.append(_field(box.get("label" + number) or _key_behind(box, data), box.get(data)))
+        elif columns := _three_columns(box, data):
+            rows.append(_field(box.get("label" + number), columns))
     return _infobox(rows)
+
+
+def _three_columns(box: Call, data: str) -> str:
+    """A row of Module:Infobox3cols, such as a club, games and goals. A dash keeps the place of an empty cell."""
+    cells = [box.get(key) if key in box.given() else "" for key in (data + "a", data + "b", data + "c")]
+    if not any(cells[:2]):
+        return ""
+    while not cells[-1]:
+        cells.pop()
+    return marks.BREAK.join(cell or "—" for cell in cells)
 
 
 def _key_behind(box: Call, data: str) -> str:
@@ -82,6 +95,28 @@ def _taxobox(call: Call) -> str:
         values["trinomial" if call.get("subspecies") else "binomial"] = call.get("taxon") or name
     rows += [_field(label, values[key]) for key, label in _BOXES["taxobox"].items() if values.get(key)]
     return _infobox(rows)
+
+
+def _conflict(call: Call) -> str:
+    """The wiki gives each side a column, and we give it a number. The number after the last is for all sides."""
+    values = {key: call.get(key) for key in _BOXES["conflict"]["whole"]}
+    if values["status"]:
+        values["result"] = ""
+    rows = [_field(label, values[key]) for key, label in _BOXES["conflict"]["whole"].items() if values[key]]
+    sides = max([2, *(side for side in range(1, _MAX_SIDES + 1) if _of_side(call, "combatant", side))])
+    for key, label in _BOXES["conflict"]["sides"].items():
+        if key == "combatant":
+            label = call.get("combatants_header") or label
+        for side in range(1, sides + 2):
+            if value := _of_side(call, key, side):
+                rows.append(_field(f"{label}（第{side}方）" if side <= sides else label, value))
+    return _infobox(rows)
+
+
+def _of_side(call: Call, key: str, side: int) -> str:
+    """A side may have further rows of combatants, as in `combatant1a`."""
+    further_rows = "abcd" if key == "combatant" else ""
+    return joined("\n\n", *(call.get(f"{key}{side}{row}") for row in ("", *further_rows)))
 
 
 def _episode(call: Call) -> str:
@@ -129,6 +164,7 @@ RENDERERS: dict[str, Renderer] = {
     "numbered_rows": _numbered_rows,
     "by_keys": by_keys,
     "taxobox": _taxobox,
+    "conflict": _conflict,
     "episode": _episode,
     "episode_table": _episode_table,
     "tracks": _tracks,

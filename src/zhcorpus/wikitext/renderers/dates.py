@@ -2,7 +2,9 @@
 
 import re
 
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -144,6 +146,15 @@ def _releases(call: Call) -> str:
     return joined("、", *releases) or call.hole()
 
 
+def _game_releases(call: Call) -> str:
+    """Each release takes two arguments: a region, or its code, and a date."""
+    arguments, lines = call.positional(), []
+    for region, date in zip(arguments[::2], arguments[1::2], strict=False):
+        if date:
+            lines.append(joined("：", table("boxes")["game_regions"].get(region, region), date))
+    return joined(marks.BREAK, *lines) or call.hole()
+
+
 def _two_digits(number: str) -> str:
     whole, point, fraction = number.partition(".")
     return whole.zfill(2) + point + fraction
@@ -171,5 +182,6 @@ RENDERERS: dict[str, Renderer] = {
     "duration": _duration,
     "as_of": _as_of,
     "releases": _releases,
+    "game_releases": _game_releases,
     "year": lambda call: call.get("1").removesuffix("年") + "年",
 }

@@ -25,6 +25,13 @@ TEMPLATES = {
 |label1 = 作曲 |data1 = {{#invoke:StringReplace|replace_all|{{{by|}}}|、|<br />}}
 |label2 = 時長 |data2 = {{#invoke:Hms|main|duration={{{time|}}}}}
 }}}}""",
+    "Max": "{{#invoke:Math|max}}",
+    "Vgr": "{{#invoke:Vgr|main}}",
+    "Infobox3cols": "{{#invoke:Infobox3cols|infobox}}",
+    "Infobox player": """{{Infobox3cols|label1=位置|data1={{{at|}}}
+|label2={{{years|&nbsp;}}} |data2a={{{club|}}} |data2b={{{games|}}} |data2c={{{goals|}}}
+}}""",
+    "Infobox military conflict": "{{#invoke:Infobox military conflict|main}}",
     "Infobox lua": "{{#invoke:Some box|main}}",
     "戰役": "{| class=\"infobox\"\n|-\n|'''日期'''||{{{date}}}\n|-\n|{{{side1}}}||{{{side2}}}\n|}",
 }
@@ -46,6 +53,21 @@ def wiki():
         ("{{Infobox town|image=a.jpg|mayor=林霧|別稱=茶鄉|area=8|code=1}}", "镇长：林雾/别称：茶乡/面积（总计）：8"),
         ("{{Infobox office|a=縣長|b=甲|c=省長|d=乙}}", "前任（县长）：甲/前任（省长）：乙"),
         ("{{Infobox tune|by=林霧、陳嵐|time=4:05}}", "作曲：林雾、陈岚/时长：4:05"),
+        ("{{Infobox tune|time={{Max|3|12}}}}", "时长：12"),
+        ("{{河流|kind=開放|in={{Vgr|JP|1998年|冰島|1999年|NA|}}}}", "开放：日本：1998年、冰岛：1999年"),
+        ("{{Infobox player|at=前鋒|years=1998年|club=嵐州隊|games=30|goals=7}}", "位置：前锋/1998年：岚州队、30、7"),
+        ("{{Infobox player|years=1998年|club=嵐州隊|goals=7}}", "1998年：岚州队、—、7"),
+        ("{{Infobox player|years=1998年|club=嵐州隊}}", "1998年：岚州队"),
+        ("{{Infobox player|at=前鋒|club=嵐州隊}}", "位置：前锋"),
+        (
+            "{{Infobox military conflict|image=a.jpg|date=1931年|result=停戰|combatant1=東軍|combatant1a=南軍"
+            "|combatant2=西軍|strength2=300人|casualties3=平民9人}}",
+            "日期：1931年/结果：停战/参战方（第1方）：东军、南军/参战方（第2方）：西军/兵力（第2方）：300人/伤亡与损失：平民9人",
+        ),
+        (
+            "{{Infobox military conflict|status=進行中|result=停戰|combatant3=北軍|casualties3=9人}}",
+            "状态：进行中/参战方（第3方）：北军/伤亡与损失（第3方）：9人",
+        ),
         ("{{戰役|date=1931年|side1=東軍|side2=西軍}}", "日期：1931年"),
         ("{{Infobox lua|人口=300|class=甲|圖片說明=老橋}}", "人口：300"),
         ("{{Infobox absent|人口=300|class=甲|照片=a.jpg}}", "人口：300"),
