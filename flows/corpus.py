@@ -65,6 +65,7 @@ def _steps(plan: Plan, finished: Release | None) -> Release:
         ShardRunner(settings.workers, settings.dask, plan.releases.folder, _MODULE, note) as runner,
         fetch.dump_files(plan, progress) as files,
     ):
+        runner.prepare_for(files.size)
         shards = Shards(plan, files, runner, progress)
         raw = shards.extract()
         library = shards.library(shards.index(raw))

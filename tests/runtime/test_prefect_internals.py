@@ -4,6 +4,7 @@ Each takes the `api` fixture, because Prefect must not be imported before the te
 """
 
 import datetime
+import multiprocessing
 import ssl
 import uuid
 from pathlib import Path
@@ -112,3 +113,24 @@ def test_names_that_prefect_makes_up_are_told_from_typed_ones(api):
     assert not any(
         map(prefect_internals.is_made_up_name, ["my-test", "december", "for-otter", "Small-test", "My-Test", ""])
     )
+
+
+def test_workers_start_before_a_large_dump_arrives_and_are_replaced_if_killed_while_they_wait(api, tmp_path):
+    from prefect import flow, task
+
+    from zhcorpus.runtime.runners.shard_runner import ShardRunner
+
+    @flow(timeout_seconds=120)
+    def waiting():
+        others, notes = set(multiprocessing.active_children()), []
+        with ShardRunner(2, None, tmp_path, "zhcorpus.errors", notes.append) as runner:
+            runner.prepare_for(1000)
+            assert set(multiprocessing.active_children()) == others
+            runner.prepare_for(10**9)
+            first, second = set(multiprocessing.active_children()) - others
+            first.kill()
+            second.join(60)  # A pool that has lost a worker ends the others.
+            assert runner.map(task(lambda: 7), [{}], [1], lambda _: None) == [7]
+        assert notes == ["A worker was killed. Its work goes to a new one."]
+
+    waiting()

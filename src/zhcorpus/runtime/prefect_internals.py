@@ -23,6 +23,7 @@ from zhcorpus.io.files import write_text
 
 if TYPE_CHECKING:
     from prefect.context import SettingsContext
+    from prefect.task_runners import ProcessPoolTaskRunner
     from starlette.types import ASGIApp
 
 # With its defaults, the server records tasks seconds late, and a short run ends before they are recorded.
@@ -69,6 +70,13 @@ def send_pending_events_and_logs(timeout: float) -> None:
 
     EventsWorker.drain_all(timeout=timeout)
     APILogWorker.drain_all(timeout=timeout)
+
+
+def start_workers(pool: "ProcessPoolTaskRunner", at_most: int) -> None:
+    """A pool starts a worker only when it has a job for it. These jobs bypass Prefect, so the UI shows no task."""
+    if pool._executor:
+        for _ in range(min(at_most, pool._max_workers)):
+            pool._executor.submit(os.getpid)
 
 
 def packed_settings() -> dict[str, Any]:

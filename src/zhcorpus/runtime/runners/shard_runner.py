@@ -12,6 +12,7 @@ from prefect.task_runners import TaskRunner
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.release.cache import StepOutput
+from zhcorpus.runtime import prefect_internals
 from zhcorpus.runtime.runners.dask_cluster import dask_runner
 from zhcorpus.runtime.runners.process_pool import ProcessPool
 
@@ -48,6 +49,11 @@ class ShardRunner:
         if self._dask:
             return dask_runner(self._dask, self._data_dir)
         return ProcessPool(self._count, self._flow_module)
+
+    def prepare_for(self, size: int) -> None:
+        """Start the workers for a dump of `size` bytes now, so that they are ready when its first file arrives."""
+        if isinstance(self._runner, ProcessPool):
+            prefect_internals.start_workers(self._runner, at_most=size // _SMALL_BYTES)
 
     def map(
         self,
