@@ -29,7 +29,7 @@ from zhcorpus.tasks.reporting import note
 from zhcorpus.tasks.steps import cached, step
 
 BACK_OFF = [1, 2, 4, 8, 15, 30, 60]  # seconds before each retry. A try that brings bytes starts the list anew.
-# The disk space to ask for, for each byte of the dump. work/ and a release of plain text were measured to need 3.2.
+# The disk space to ask for, for each byte of the dump. work/ and a release of plain text were measured to need 3.5.
 _WORK_PER_BYTE = 4.0
 _retried = partial(step, retries=len(BACK_OFF), retry_delay_seconds=BACK_OFF)
 
