@@ -104,6 +104,11 @@ class Call:
             values.append(self.get(str(len(values) + 1)))
         return values
 
+    def numbered(self) -> list[str]:
+        """The numbered arguments that are not empty, in order, even if some numbers are missing."""
+        keys = sorted((key for key in self.names() if key.isdigit()), key=lambda key: (len(key), key))
+        return [value for value in map(self.get, keys) if value]
+
     def hole(self) -> str:
         return self.origin.hole()
 

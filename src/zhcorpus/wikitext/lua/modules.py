@@ -22,12 +22,6 @@ class Module(NamedTuple):
     reads_parent: bool  # It also reads the arguments of the template that invokes it.
 
 
-def _given(call: Call) -> list[str]:
-    """The numbered arguments that are not empty, in order, even if some numbers are missing."""
-    keys = sorted((key for key in call.names() if key.isdigit()), key=lambda key: (len(key), key))
-    return [value for value in map(call.get, keys) if value]
-
-
 def _yesno(call: Call) -> str:
     value = call.get("1").lower()
     if call.page.has_unknown(value):
@@ -42,7 +36,7 @@ def _yesno(call: Call) -> str:
 
 
 def _separated_entries(call: Call) -> str:
-    entries = _given(call)
+    entries = call.numbered()
     separator = call.get("separator") or _SEPARATORS.get(call.name, "")
     if len(entries) < 2:
         return "".join(entries)
@@ -58,7 +52,7 @@ def _own_value(call: Call) -> str:
 
 _OWN: dict[str, Renderer] = {
     "yesno": _yesno,
-    "first_given": lambda call: next(iter(_given(call)), ""),
+    "first_given": lambda call: next(iter(call.numbered()), ""),
     "separated_entries": _separated_entries,
     "own_value": _own_value,
     "own_value_if_given": lambda call: call.get("2") or call.hole(),

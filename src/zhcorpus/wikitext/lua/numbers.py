@@ -25,7 +25,7 @@ def _has_number(call: Call) -> str:
 
 def _extreme(choose: Callable[[list[float]], float], call: Call) -> str:
     """Each argument may be an expression. One that gives no number is left out."""
-    expressions = [call.get(key) for key in call.names() if key.isdigit()]
+    expressions = call.numbered()
     if any(map(call.page.has_unknown, expressions)):
         return call.hole()
     values = [value for value in map(evaluate, expressions) if value is not None]
