@@ -5,8 +5,12 @@ Each takes the `api` fixture, because Prefect must not be imported before the te
 
 import datetime
 import multiprocessing
+import os
+import signal
 import ssl
+import threading
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -134,3 +138,49 @@ def test_workers_start_before_a_large_dump_arrives_and_are_replaced_if_killed_wh
         assert notes == ["A worker was killed. Its work goes to a new one."]
 
     waiting()
+
+
+@contextmanager
+def ctrl_c_pressed_at_new_children():
+    """Send SIGINT again and again to each process that multiprocessing starts. Yields the ids of those processes."""
+    others, reached, over = set(multiprocessing.active_children()), set(), threading.Event()
+
+    def press():
+        while not over.wait(0.02):
+            for child in set(multiprocessing.active_children()) - others:
+                with suppress(ProcessLookupError):
+                    os.kill(child.pid, signal.SIGINT)
+                reached.add(child.pid)
+
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    presser = threading.Thread(target=press)
+    presser.start()
+    try:
+        yield reached
+    finally:
+        over.set()
+        presser.join()
+        signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize("dump_size", [0, 10**9], ids=["started-by-a-task", "started-ahead"])
+def test_ctrl_c_does_not_reach_a_worker_even_while_it_starts(api, tmp_path, capfd, dump_size):
+    from prefect import flow, task
+
+    from zhcorpus.runtime.runners.shard_runner import ShardRunner
+
+    notes = []
+
+    @flow(timeout_seconds=120)
+    def id_of_the_worker():
+        with ShardRunner(1, None, tmp_path, "zhcorpus.errors", notes.append) as runner:
+            runner.prepare_for(dump_size)
+            return runner.map(task(lambda: os.getpid()), [{}], [1], lambda _: None)[0]
+
+    with ctrl_c_pressed_at_new_children() as reached:
+        worker = id_of_the_worker()
+    assert reached == {worker}
+    assert notes == []
+    assert "KeyboardInterrupt" not in capfd.readouterr().err
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])  # The caller still hears it.

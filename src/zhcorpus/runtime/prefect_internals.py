@@ -9,7 +9,9 @@ Prefect is imported inside the functions, because some of this is needed before 
 import asyncio
 import logging
 import os
+import signal
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -72,11 +74,25 @@ def send_pending_events_and_logs(timeout: float) -> None:
     APILogWorker.drain_all(timeout=timeout)
 
 
+def keep_ctrl_c_from_workers(pool: "ProcessPoolTaskRunner") -> None:
+    """A terminal sends Ctrl-C to the workers too. Only the parent should act on it, by ending them.
+
+    A worker imports Prefect before it runs any code of ours, so it cannot protect itself in time. But a process
+    inherits the blocked signals of the thread that starts it, and the threads of this executor start the workers.
+    """
+    pool._resolver_executor = ThreadPoolExecutor(
+        pool._max_workers, initializer=signal.pthread_sigmask, initargs=(signal.SIG_BLOCK, [signal.SIGINT])
+    )
+
+
 def start_workers(pool: "ProcessPoolTaskRunner", at_most: int) -> None:
-    """A pool starts a worker only when it has a job for it. These jobs bypass Prefect, so the UI shows no task."""
-    if pool._executor:
+    """A pool starts a worker only when it has a job for it. These jobs bypass Prefect, so the UI shows no task.
+
+    They are handed over by the same threads as tasks are, which `keep_ctrl_c_from_workers` relies on.
+    """
+    if pool._executor and pool._resolver_executor:
         for _ in range(min(at_most, pool._max_workers)):
-            pool._executor.submit(os.getpid)
+            pool._resolver_executor.submit(pool._executor.submit, os.getpid).result()
 
 
 def packed_settings() -> dict[str, Any]:

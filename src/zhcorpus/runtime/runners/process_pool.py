@@ -3,7 +3,6 @@
 import importlib
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 from importlib.machinery import ModuleSpec
@@ -27,7 +26,9 @@ class ProcessPool(ProcessPoolTaskRunner):
         # Workers need nothing from that script, and multiprocessing passes over a main module that has this spec.
         main = sys.modules["__main__"]
         self._main_spec, main.__spec__ = getattr(main, "__spec__", None), ModuleSpec("__main__", None)
-        return super().__enter__()
+        super().__enter__()
+        prefect_internals.keep_ctrl_c_from_workers(self)
+        return self
 
     def __exit__(self, *failure: Any) -> None:
         try:
@@ -41,7 +42,6 @@ class ProcessPool(ProcessPoolTaskRunner):
 
 
 def _start_worker(settings: dict[str, Any], preload: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, and then ends its workers.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     prefect_internals.adopt_settings(settings)
     prefect_internals.raise_instead_of_exiting()
