@@ -8,6 +8,8 @@ import multiprocessing
 import os
 import signal
 import ssl
+import subprocess
+import sys
 import threading
 import uuid
 from contextlib import contextmanager, suppress
@@ -152,8 +154,6 @@ def ctrl_c_pressed_at_new_children():
                     os.kill(child.pid, signal.SIGINT)
                 reached.add(child.pid)
 
-    # A test run in the background ignores Ctrl-C, and its children would inherit that.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     presser = threading.Thread(target=press)
     presser.start()
     try:
@@ -161,7 +161,6 @@ def ctrl_c_pressed_at_new_children():
     finally:
         over.set()
         presser.join()
-        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize("dump_size", [0, 10**9], ids=["started-by-a-task", "started-ahead"])
@@ -184,3 +183,37 @@ def test_ctrl_c_does_not_reach_a_worker_even_while_it_starts(api, tmp_path, capf
     assert notes == []
     assert "KeyboardInterrupt" not in capfd.readouterr().err
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])  # The caller still hears it.
+
+
+KILLED_WHILE_SENDING = """
+import os, signal, sys
+from pathlib import Path
+from prefect import flow, task
+from zhcorpus.runtime.runners.shard_runner import ShardRunner
+
+@task
+def die_once(mark):
+    from prefect.events.worker import EventsWorker
+
+    if not mark.exists():
+        mark.touch()
+        _, options = EventsWorker._client_override
+        dict(options)["event_queue"]._wlock.acquire()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return "finished"
+
+@flow
+def parent(folder):
+    with ShardRunner(1, None, folder, "zhcorpus.errors", print) as runner:
+        return runner.map(die_once, [{"mark": folder / "died"}], [1], lambda _: None)[0]
+
+print(parent(Path(sys.argv[1])))
+"""
+
+
+def test_a_worker_that_is_killed_while_it_sends_an_event_does_not_hang_the_exit(api, tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-c", KILLED_WHILE_SENDING, tmp_path], capture_output=True, text=True, timeout=120, check=True
+    )
+    assert done.stdout.splitlines() == ["A worker was killed. Its work goes to a new one.", "finished"]
+    assert "Timed out" not in done.stderr

@@ -95,6 +95,19 @@ def start_workers(pool: "ProcessPoolTaskRunner", at_most: int) -> None:
             pool._resolver_executor.submit(pool._executor.submit, os.getpid).result()
 
 
+def stop_workers(pool: "ProcessPoolTaskRunner") -> None:
+    """Wait until the workers have ended, and then free the lock of the queue that carries their events and logs.
+
+    A worker that is killed while it sends leaves that lock taken. Prefect needs the lock to close the queue, and our
+    process would wait for it forever as it exits.
+    """
+    if pool._executor and pool._subprocess_message_queue:
+        pool._executor.shutdown(wait=True, cancel_futures=True)
+        lock = pool._subprocess_message_queue._wlock
+        lock.acquire(block=False)  # After this it is taken in either case, and only a taken lock can be released.
+        lock.release()
+
+
 def packed_settings() -> dict[str, Any]:
     """Prefect's current settings, for `adopt_settings` in a worker.
 

@@ -32,6 +32,7 @@ class ProcessPool(ProcessPoolTaskRunner):
 
     def __exit__(self, *failure: Any) -> None:
         try:
+            prefect_internals.stop_workers(self)
             super().__exit__(*failure)
         finally:
             sys.modules["__main__"].__spec__ = self._main_spec
