@@ -74,9 +74,10 @@ def find_module(module: str, function: str, is_in_chinese: bool) -> Module | Non
         return Module(strings.FUNCTIONS[function], reads_parent=False)
     if not is_in_chinese and name in names_in(table("modules")["in_chinese"]):
         return None
-    for key in (f"{name}:{function[:100].lower()}", name):
-        renderer = _modules().exact.get(key) or _modules().by_family(key)
-        if renderer:
-            own_only = names_in(table("modules")["own_arguments_only"])
-            return Module(renderer, reads_parent=name not in own_only and key not in own_only)
-    return None
+    with_function = f"{name}:{function[:100].lower()}"
+    modules = _modules()
+    renderer = modules.exact.get(with_function) or modules.exact.get(name) or modules.by_family(with_function)
+    if renderer is None:
+        return None
+    own_only = names_in(table("modules")["own_arguments_only"])
+    return Module(renderer, reads_parent=name not in own_only and with_function not in own_only)
