@@ -6,15 +6,15 @@ from prefect import flow
 
 from zhcorpus.errors import TryLater
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
-from zhcorpus.release.counts import add_up
-from zhcorpus.release.plan import Plan, releases_of
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
-from zhcorpus.release.user_files import checksums_of_user_files
 from zhcorpus.runtime.compiling import compiling_ahead
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
+from zhcorpus.steps.counts import add_up
+from zhcorpus.steps.plan import Plan, releases_of
+from zhcorpus.steps.user_files import checksums_of_user_files
 from zhcorpus.tasks import fetch, schedule
 from zhcorpus.tasks.release import check_destination, finish, make_tokenizer, publish
 from zhcorpus.tasks.reporting import RunProgress, note

@@ -3,9 +3,9 @@
 from prefect import flow
 
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
-from zhcorpus.release.plan import releases_of
 from zhcorpus.settings import SiteSettings
 from zhcorpus.settings.signatures import expand_settings
+from zhcorpus.steps.plan import releases_of
 from zhcorpus.tasks import fetch
 from zhcorpus.tasks.reporting import RunProgress, note
 

@@ -22,9 +22,9 @@ from zhcorpus.dump.source import Source
 from zhcorpus.dump.trial import TRIAL, write_trial
 from zhcorpus.errors import Transient
 from zhcorpus.io.progress import Progress
-from zhcorpus.release import cache
-from zhcorpus.release.plan import Plan, download_folder
 from zhcorpus.settings import Settings, SiteSettings
+from zhcorpus.steps import cache
+from zhcorpus.steps.plan import Plan, download_folder
 from zhcorpus.tasks.reporting import note
 from zhcorpus.tasks.steps import cached, step
 

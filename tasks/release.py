@@ -12,17 +12,17 @@ from prefect.states import Completed
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.progress import Progress
-from zhcorpus.release import publish as publishing
-from zhcorpus.release.cache import StepOutput
-from zhcorpus.release.counts import Totals
-from zhcorpus.release.plan import Plan
 from zhcorpus.release.push import copy
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.summary import Summary, summary_of
 from zhcorpus.release.store import Release, Releases
-from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.runtime.server.reports import address_of_report
 from zhcorpus.settings import Settings
+from zhcorpus.steps import publish as publishing
+from zhcorpus.steps.cache import StepOutput
+from zhcorpus.steps.counts import Totals
+from zhcorpus.steps.plan import Plan
+from zhcorpus.steps.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.tasks.reporting import RunProgress
 from zhcorpus.tasks.steps import cached, run, step
 

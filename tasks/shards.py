@@ -18,9 +18,9 @@ from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, TEMPLATES, TITLES, extract_range
 from zhcorpus.io.files import checksum
 from zhcorpus.io.progress import Progress, counting
-from zhcorpus.release.cache import StepOutput
-from zhcorpus.release.plan import Plan
 from zhcorpus.runtime.runners.shard_runner import ShardRunner
+from zhcorpus.steps.cache import StepOutput
+from zhcorpus.steps.plan import Plan
 from zhcorpus.tasks.fetch import DumpFiles
 from zhcorpus.tasks.steps import cached, run, step
 

@@ -12,8 +12,8 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
 from zhcorpus.errors import Transient
-from zhcorpus.release import cache
 from zhcorpus.runtime.prefect_internals import log_our_errors_without_tracebacks
+from zhcorpus.steps import cache
 
 RETRY_SECONDS = [1, 5, 20]
 # These are the errors of a disk, a network file system or a busy machine that can be gone a moment later.
@@ -32,7 +32,7 @@ def _may_pass(_task: Any, _run: Any, state: State[Any]) -> bool:
 
 
 # Prefect's own cache is off, because it does not look at files: it would report Cached after an input has changed or
-# an output was deleted. release/cache.py decides instead, and `cached` tells Prefect the outcome.
+# an output was deleted. steps/cache.py decides instead, and `cached` tells Prefect the outcome.
 step = partial(
     task,
     cache_policy=NO_CACHE,

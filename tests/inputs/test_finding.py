@@ -15,8 +15,8 @@ from zhcorpus import ZhcorpusError
 from zhcorpus import tokenizer as tools
 from zhcorpus.inputs.finding import open_inputs
 from zhcorpus.inputs.reading import documents
-from zhcorpus.release.user_files import checksums_of_user_files
 from zhcorpus.settings import Settings, TextOptions
+from zhcorpus.steps.user_files import checksums_of_user_files
 
 
 def read(*paths, **options):

@@ -11,13 +11,13 @@ from zhcorpus.dump import local
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, extract_range
 from zhcorpus.io.progress import no_progress
-from zhcorpus.release import cache
-from zhcorpus.release.counts import add_up
-from zhcorpus.release.plan import Plan
-from zhcorpus.release.publish import finish_publishing, publish
-from zhcorpus.release.tokenizing import tokenizer_key, write_tokenizer
-from zhcorpus.release.user_files import checksums_of_user_files
 from zhcorpus.settings import Settings
+from zhcorpus.steps import cache
+from zhcorpus.steps.counts import add_up
+from zhcorpus.steps.plan import Plan
+from zhcorpus.steps.publish import finish_publishing, publish
+from zhcorpus.steps.tokenizing import tokenizer_key, write_tokenizer
+from zhcorpus.steps.user_files import checksums_of_user_files
 
 
 def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):

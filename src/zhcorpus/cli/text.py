@@ -55,8 +55,8 @@ def export(
     ] = None,
 ) -> None:
     """Write a release's corpus, its pieces or its changes as one file."""
-    from zhcorpus.corpus.export import export as export_release
     from zhcorpus.corpus.schema import SPLITS
+    from zhcorpus.exporting.export import export as export_release
     from zhcorpus.io.outputs import is_stream
 
     splits = SPLITS if split == "all" else [split]

@@ -51,7 +51,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, site, parts
 @pytest.mark.parametrize(
     ("first", "fault"),
     [
-        ("import zhcorpus.release.cache as c; c.code_version = lambda: 'other'", "another version"),
+        ("import zhcorpus.steps.cache as c; c.code_version = lambda: 'other'", "another version"),
         ("import os; os.access = lambda *_: False", "cannot see and write"),
         (
             "import prefect.client.orchestration as o; o.SyncPrefectClient.api_healthcheck = lambda _: OSError()",

@@ -10,12 +10,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.io.files import write_text
 from zhcorpus.io.parquet import rows
 from zhcorpus.io.printable import printable
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.manifest import Manifest, TokenizerRecord
 from zhcorpus.release.report import figures, markdown
 from zhcorpus.release.report.templates import render
@@ -47,10 +45,8 @@ class Sample:
         return Markup(parser.render(self.text if len(self.text) < _RENDERED_CHARACTERS else whole_lines))
 
 
-def write_card_and_report(
-    folder: Path, manifest: Manifest, raw: Sequence[StepOutput], link_warning: str | None
-) -> None:
-    """`raw` is the output of extract, from which the report shows some wikitext."""
+def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[Path], link_warning: str | None) -> None:
+    """`raw` are the files of articles that extract has written, from which the report shows some wikitext."""
     write_text(folder / "corpus" / "README.md", markdown.card(manifest))
     release, counts = Release(folder), manifest.counts
     page = render(
@@ -72,11 +68,11 @@ def write_card_and_report(
     write_text(folder / "report.html", page)
 
 
-def _samples(raw: Sequence[StepOutput], release: Release) -> list[Sample]:
+def _samples(raw: Sequence[Path], release: Release) -> list[Sample]:
     """Choose, among the first articles, those whose wikitext is nearly as long as the report has room for."""
     first_articles = islice(rows(release.shards()[0], ["id", "title", "text"]), _CANDIDATES)
     wanted = {page_id: (title, text) for page_id, title, text in first_articles}
-    sources = (row for shard in raw for row in rows(shard.folder / ARTICLES, ["id", "text"]))
+    sources = (row for shard in raw for row in rows(shard, ["id", "text"]))
     found = []
     for page_id, wikitext in sources:
         if page_id in wanted:

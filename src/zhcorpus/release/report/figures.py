@@ -1,8 +1,8 @@
 """A manifest's figures as rows of label and value, for every place that shows them."""
 
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.counts import FILTER_REASONS, REASONS
 from zhcorpus.release.manifest import Comparison, Counts, Gaps, Loss, TokenizerRecord
+from zhcorpus.release.reasons import FILTER_REASONS, REASONS
 from zhcorpus.wikitext.losses import Reason
 
 Rows = list[tuple[str, str]]

@@ -9,7 +9,7 @@ from prefect.task_runners import TaskRunner
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.extras import import_extra
 from zhcorpus.io.files import temporary_name
-from zhcorpus.release.cache import code_version
+from zhcorpus.steps.cache import code_version
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 30
 
@@ -41,10 +41,10 @@ def _check_workers(client: Any, data_dir: Path) -> None:
         try:
             from prefect.client.orchestration import SyncPrefectClient
 
-            import zhcorpus.release.cache
+            import zhcorpus.steps.cache
         except ImportError:
             return "does not have zhcorpus: install this version there"
-        if zhcorpus.release.cache.code_version() != version:
+        if zhcorpus.steps.cache.code_version() != version:
             return "has another version of zhcorpus or of a library that decides the corpus: install the same there"
         if not (probe.exists() and os.access(probe.parent, os.W_OK)):
             return f"cannot see and write {data_dir}: mount it there at the same path"

@@ -11,10 +11,10 @@ from prefect.futures import as_completed
 from prefect.task_runners import TaskRunner
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.release.cache import StepOutput
 from zhcorpus.runtime import prefect_internals
 from zhcorpus.runtime.runners.dask_cluster import dask_runner
 from zhcorpus.runtime.runners.process_pool import ProcessPool
+from zhcorpus.steps.cache import StepOutput
 
 _MOST_RESTARTS = 3  # in a row, with no shard finished in between
 # A lone shard below this size is done before a worker could start. It gets none, unless the user has asked for workers.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from zhcorpus.release import cache
+from zhcorpus.steps import cache
 
 
 def write(out):
@@ -62,8 +62,8 @@ DECIDE_NO_OUTPUT = {
     "zhcorpus.io.progress",
     "zhcorpus.io.sizes",
     "zhcorpus.release",
-    "zhcorpus.release.cache",
-    "zhcorpus.release.plan",
+    "zhcorpus.steps.cache",
+    "zhcorpus.steps.plan",
     "zhcorpus.release.store",
     "zhcorpus.settings",
 }

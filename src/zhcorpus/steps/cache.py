@@ -41,7 +41,7 @@ CODE = {
     "choose": Code(("corpus/choose.py", "corpus/families.py", "corpus/sketch.py", "script", *_SHARED), _DICTIONARIES),
     "select": Code(("corpus/select.py", "corpus/schema.py", *_SHARED), ("pyarrow",)),
     "train": Code(
-        ("tokenizer", "inputs", "release/tokenizing.py", "script/data/__init__.py", *_SHARED), ("jieba", "tokenizers")
+        ("tokenizer", "inputs", "steps/tokenizing.py", "script/data/__init__.py", *_SHARED), ("jieba", "tokenizers")
     ),
 }
 

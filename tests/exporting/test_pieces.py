@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zhcorpus.corpus.pieces import Cutter
+from zhcorpus.exporting.pieces import Cutter
 from zhcorpus.wikitext.cleaner import clean_page
 from zhcorpus.wikitext.write.markdown import write_markdown
 from zhcorpus.wikitext.write.text import write_text

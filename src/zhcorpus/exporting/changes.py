@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pyarrow as pa
 
-from zhcorpus.corpus.records import Record, Records
+from zhcorpus.exporting.records import Record, Records
 
 CHANGE = pa.field("change", pa.string())
 # A new revision that leaves these as they were is no change.

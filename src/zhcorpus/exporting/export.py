@@ -12,10 +12,10 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from zhcorpus.corpus.changes import CHANGE, changes
-from zhcorpus.corpus.pieces import Unit
-from zhcorpus.corpus.records import Record, open_records
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.exporting.changes import CHANGE, changes
+from zhcorpus.exporting.pieces import Unit
+from zhcorpus.exporting.records import Record, open_records
 from zhcorpus.io import texts
 from zhcorpus.io.outputs import format_for, output_file, text_stream
 from zhcorpus.io.parquet import open_writer

@@ -9,9 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from zhcorpus.corpus.pieces import Cutter, Unit
 from zhcorpus.corpus.schema import INFOBOXES
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.exporting.pieces import Cutter, Unit
 from zhcorpus.inputs.finding import find_splits
 from zhcorpus.io import texts
 from zhcorpus.settings import TextOptions

@@ -5,8 +5,8 @@ from support.dumps import invented_pages
 from support.releases import carry_out, make_plan, make_release
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.release.plan import clear_older_work
 from zhcorpus.settings import DEFAULT_ROLES, Settings
+from zhcorpus.steps.plan import clear_older_work
 
 
 @pytest.mark.parametrize(

@@ -6,25 +6,11 @@ from dataclasses import asdict, dataclass
 
 from zhcorpus.corpus.tally import LOSSES, Lost, Tally
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.release.cache import StepOutput
 from zhcorpus.release.manifest import Counts, FailedPage, Gaps, Loss, NamedLoss, TemplateLoss
+from zhcorpus.release.reasons import FILTER_REASONS, REASONS
+from zhcorpus.steps.cache import StepOutput
 from zhcorpus.wikitext.losses import Reason
 
-# Why a page is dropped, in the order in which the steps find out.
-REASONS = {
-    "other_namespace": "Pages in other namespaces",
-    "redirect": "Redirects",
-    "deleted_text": "Deleted text",
-    "missing_text": "Text missing from the dump",
-    "disambiguation": "Disambiguation pages",
-    "empty": "No prose",
-    "failed": "Could not be read or cleaned",
-    "too_short": "Shorter than --min-chars",
-    "excluded_category": "In an excluded category",
-    "duplicate": "Exact duplicates",
-    "similar": "Near-identical, beyond --max-similar",
-}
-FILTER_REASONS = ("too_short", "excluded_category", "similar")  # These drop nothing unless the user asks for it.
 _NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text", "missing_text")
 _LISTED = 500  # how many names of templates, or of groups, the manifest lists
 _LISTED_FOR_A_REASON = 50

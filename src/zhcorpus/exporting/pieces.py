@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from zhcorpus.corpus.sentences import Span, sentences, trimmed
+from zhcorpus.exporting.sentences import Span, sentences, trimmed
 from zhcorpus.wikitext.write import outline
 
 Unit = Literal["article", "section", "paragraph", "sentence"]

@@ -8,9 +8,9 @@ from pathlib import Path
 from zhcorpus.inputs.finding import Input, find_input, with_columns_checked
 from zhcorpus.inputs.reading import documents
 from zhcorpus.io.progress import Progress
-from zhcorpus.release.cache import StepOutput, Summary
-from zhcorpus.release.plan import Plan
 from zhcorpus.settings import Settings, TextOptions
+from zhcorpus.steps.cache import StepOutput, Summary
+from zhcorpus.steps.plan import Plan
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.tokenizer.measure import codec_of, measure
 from zhcorpus.tokenizer.training.text import WeightedInput, weights_of

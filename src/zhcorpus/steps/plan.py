@@ -10,10 +10,10 @@ from typing import Any
 from zhcorpus.dump.source import Source, dump_digest
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import digest, remove
-from zhcorpus.release.cache import code_version
 from zhcorpus.release.series import recorded_settings, series_of
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings, SiteSettings
+from zhcorpus.steps.cache import code_version
 
 _UNDATED = "undated"
 
