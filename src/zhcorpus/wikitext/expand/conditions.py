@@ -102,8 +102,8 @@ def _exists(title: str, arguments: Arguments) -> bool | None:
     if colon and namespace in library.namespace_names:
         title = f"{library.namespace_names[namespace]}:{normal_title(name)}"
     exists = library.has_page(title)
-    if exists is False and library.is_in_chinese:  # The wiki also finds a page under its title in the other script.
-        return any(library.has_page(converter(variant)(title)) for variant in ("zh-hans", "zh-hant"))
+    if not exists and library.is_in_chinese:  # The wiki also finds a page under its title in the other script.
+        return any(library.has_page(converter(variant)(title)) for variant in ("zh-hans", "zh-hant")) or exists
     return exists
 
 

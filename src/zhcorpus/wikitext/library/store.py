@@ -34,10 +34,11 @@ class Library:
         self._database = None
         self.wiki = CHINESE_WIKIPEDIA
         self.namespace_names: dict[int, str] = {}
+        self.is_partial = True  # A page that it lacks may still exist on the wiki.
         if path:
             address = f"{path.absolute().as_uri()}?immutable=1"
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-            self.wiki, namespaces = self._rows("SELECT name, namespaces FROM wiki")[0]
+            self.wiki, namespaces, self.is_partial = self._rows("SELECT name, namespaces, is_partial FROM wiki")[0]
             self.namespace_names = {number: name for name, number in json.loads(namespaces).items()}
         self.namespaces = {name.lower(): number for number, name in self.namespace_names.items()}
         self.is_in_chinese = is_in_chinese(self.wiki)
@@ -84,12 +85,12 @@ class Library:
         return np.frombuffer(rows[0][0] if rows else b"", "<u8")
 
     def has_page(self, title: str) -> bool | None:
-        """`title` is spelt as in the dump. With no dump the answer is None."""
-        if len(self._titles) == 0:
-            return None
+        """Whether the wiki has a page, or None if a partial library lacks it. `title` is spelt as in the dump."""
         wanted = np.uint64(title_hash(title))
         place = np.searchsorted(self._titles, wanted)
-        return bool(place < len(self._titles) and self._titles[place] == wanted)
+        if place < len(self._titles) and self._titles[place] == wanted:
+            return True
+        return None if self.is_partial else False
 
     def _site_tables(self, variant: str) -> list[Group]:
         """The rules for every page: one group, or none."""

@@ -37,7 +37,7 @@ CREATE TABLE table_pages (title TEXT, source TEXT);
 CREATE TABLE skipped (title TEXT, rules INTEGER);
 """
 _SCHEMA = """
-CREATE TABLE wiki (name TEXT, namespaces TEXT, titles BLOB);
+CREATE TABLE wiki (name TEXT, namespaces TEXT, is_partial INTEGER, titles BLOB);
 CREATE TABLE templates (name TEXT PRIMARY KEY, redirect TEXT, source TEXT);
 CREATE TABLE groups (name TEXT, is_module INTEGER, rules TEXT, includes TEXT, PRIMARY KEY (name, is_module));
 CREATE TABLE redirects (title TEXT, target TEXT);
@@ -75,9 +75,18 @@ def write_part(path: Path, pages: Iterable[LibraryPage], titles: Iterable[tuple[
 
 
 def join_parts(
-    path: Path, parts: Iterable[Path], wiki: str, namespaces: Mapping[str, int], user_rules: Mapping[str, str]
+    path: Path,
+    parts: Iterable[Path],
+    wiki: str,
+    namespaces: Mapping[str, int],
+    user_rules: Mapping[str, str],
+    *,
+    is_partial: bool = False,
 ) -> Counter[str]:
-    """Write the library. Return how many conversion rules were skipped, by the title of their page."""
+    """Write the library. Return how many conversion rules were skipped, by the title of their page.
+
+    `is_partial` says that the parts are only the start of a dump, so that a page which they lack may still exist.
+    """
     skipped: Counter[str] = Counter()
     table_pages: dict[str, str] = {}
     hashes = bytearray()
@@ -92,7 +101,8 @@ def join_parts(
             database.execute("DETACH part")
         database.execute("CREATE INDEX redirects_by_target ON redirects (target)")
         titles = np.sort(np.frombuffer(hashes, "<u8")).tobytes()
-        database.execute("INSERT INTO wiki VALUES (?, ?, ?)", (wiki, json.dumps(namespaces, sort_keys=True), titles))
+        row = (wiki, json.dumps(namespaces, sort_keys=True), is_partial, titles)
+        database.execute("INSERT INTO wiki VALUES (?, ?, ?, ?)", row)
         for variant in WIKI_VARIANTS:
             rules = site_rules(table_pages, variant) | dict(user_rules)
             if rules:
