@@ -26,14 +26,14 @@ class Origin:
     """A call that stands in the article itself. All that happens inside its template is counted under its name."""
 
     name: str
-    size: int
+    source: str
     page: Page
     library: Library
     dropped: Reason | None = None  # Its template has dropped something for this reason.
 
     def hole(self, evidence: Evidence = Evidence.SHOWS_WORDS) -> str:
         """What to return when the text cannot be worked out."""
-        return self.page.hole(Unknown(self.name, evidence, self.size))
+        return self.page.hole(Unknown(self.name, evidence, self.source))
 
     def error(self) -> str:
         """What to return where the wiki would show an error message."""

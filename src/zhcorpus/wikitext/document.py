@@ -52,7 +52,7 @@ class Unknown(NamedTuple):
 
     template: str
     evidence: Evidence
-    size: int = 0  # This is the length of the call's wikitext.
+    source: str = ""  # This is the call's wikitext.
 
 
 Held = Verbatim | RuleChange

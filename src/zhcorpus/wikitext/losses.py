@@ -28,14 +28,20 @@ _MAX_NAME = 100
 
 @dataclass(slots=True)
 class Losses:
-    # For each reason and name, this holds how often it was dropped and how many characters went with it.
-    counts: dict[tuple[Reason, str], tuple[int, int]] = field(default_factory=dict)
+    # Each is a reason, a name and the words that went. Keeping them is quicker than counting them one by one.
+    drops: list[tuple[Reason, str, str]] = field(default_factory=list)
     missing_groups: list[str] = field(default_factory=list)
 
-    def add(self, reason: Reason, name: str, characters: int, uses: int = 1) -> None:
-        key = reason, name[:_MAX_NAME]
-        earlier = self.counts.get(key)
-        if earlier:
-            uses += earlier[0]
-            characters += earlier[1]
-        self.counts[key] = uses, characters
+    def add(self, reason: Reason, name: str, words: str) -> None:
+        """Note one drop. `words` is wikitext, which may hold marks, or finished text, as `Reason` says."""
+        self.drops.append((reason, name, words))
+
+    @property
+    def counts(self) -> dict[tuple[Reason, str], tuple[int, int]]:
+        """For each reason and name, how often it was dropped and how many characters went with it."""
+        counts: dict[tuple[Reason, str], tuple[int, int]] = {}
+        for reason, name, words in self.drops:
+            key = reason, name[:_MAX_NAME]
+            uses, characters = counts.get(key, (0, 0))
+            counts[key] = uses + 1, characters + len(words)
+        return counts

@@ -81,7 +81,7 @@ class _Expander:
             name = len(head) < MAX_NAME and _identify(head, ":" in head, bool(pipe))[1]
             dropped = name and self._templates[name].dropped
             if name and dropped:
-                self._page.losses.add(dropped.reason, name, len(call))
+                self._page.losses.add(dropped.reason, name, call)
                 parts[i] = dropped.mark
                 if "{" in call:
                     parts[i] += self._side_effects(call, None)
@@ -155,7 +155,7 @@ class _Expander:
         if frame:
             origin = frame.call.origin
         else:
-            origin = Origin(function or name or "", len(node.source), self._page, self._templates.library)
+            origin = Origin(function or name or "", node.source, self._page, self._templates.library)
         if function:
             shown = self._function(function, first, node, frame, origin)
         else:
@@ -171,15 +171,15 @@ class _Expander:
             return frame.call.hole()
         if "}" in head:  # An example is the set {{1,2},{3}}.
             return "{{" + head + "}}"
-        return self._page.hole(Unknown("(computed name)", Evidence.SHOWS_WORDS, len(node.source)))
+        return self._page.hole(Unknown("(computed name)", Evidence.SHOWS_WORDS, node.source))
 
     def _counted(self, shown: str, origin: Origin) -> str:
         """Count what a call in the article has dropped inside its template."""
         assert origin.dropped
         if _NO_WORDS.sub("", shown):
-            self._page.losses.add(origin.dropped, origin.name, 0)
+            self._page.losses.add(origin.dropped, origin.name, "")
             return shown
-        self._page.losses.add(origin.dropped, origin.name, origin.size)
+        self._page.losses.add(origin.dropped, origin.name, origin.source)
         return marks.A_HOLE.sub("", shown)  # Lua beside a box only sorts the page into categories.
 
     def _function(self, name: str, first: str, node: Node, frame: _Frame | None, origin: Origin) -> str:

@@ -136,7 +136,7 @@ def shown_for(name: str, content: str, attributes: str, page: Page, depth: int =
     """What takes the place of a tag with this content."""
     if name in DROPPED:
         reason, mark = DROPPED[name]
-        page.losses.add(reason, f"<{name}>", len(content))
+        page.losses.add(reason, f"<{name}>", content)
         return mark
     if name == "poem":
         lines = strip_tags(content, page, depth + 1).strip().split("\n")

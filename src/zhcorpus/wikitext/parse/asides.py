@@ -116,14 +116,14 @@ def _element_ends(text: str, name: str) -> dict[int, int]:
 def _remains(name: str, verdict: str, evidence: str, content: str, page: Page) -> str:
     """Count a dropped element, and return what takes its place."""
     if verdict == _ERROR:
-        return page.hole(Unknown("(error message)", Evidence.WIKI_ERROR, len(content)))
+        return page.hole(Unknown("(error message)", Evidence.WIKI_ERROR, content))
     if verdict == _CITATION:
-        return page.hole(Unknown("(citation in a sentence)", Evidence.PERHAPS_A_TAG, len(content)))
+        return page.hole(Unknown("(citation in a sentence)", Evidence.PERHAPS_A_TAG, content))
     rules = rules_in(content)
     if verdict == HIDDEN:
         return marks.NOTHING + rules
     if name in _BLOCKS:
-        page.losses.add(Reason(verdict), evidence, len(content))
+        page.losses.add(Reason(verdict), evidence, content)
         return marks.GAP + rules
-    page.losses.add(Reason.TAG, evidence, len(content))
+    page.losses.add(Reason.TAG, evidence, content)
     return marks.NOTHING + rules

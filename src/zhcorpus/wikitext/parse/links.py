@@ -47,7 +47,7 @@ def _without_words(target: str, label: str, page: Page, namespaces: Mapping[str,
         page.categories.append(name)
         return ""
     if namespace == FILE:
-        page.losses.add(Reason.CAPTION, "File", len(label))
+        page.losses.add(Reason.CAPTION, "File", label)
         return marks.PICTURE
     if namespace == _UNSEEN:
         return ""

@@ -144,7 +144,7 @@ class _Builder:
         for mark in marks.A_HOLE.findall(words):
             unknown = self._page.release(mark)
             if isinstance(unknown, Unknown):
-                self._page.losses.add(Reason.UNKNOWN_BOX, unknown.template, unknown.size)
+                self._page.losses.add(Reason.UNKNOWN_BOX, unknown.template, unknown.source)
         self._blocks.append(Gap.BOX)
 
     def _text(self, words: str) -> Text:

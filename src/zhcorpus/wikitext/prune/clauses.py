@@ -162,8 +162,8 @@ class ClauseDropper:
     def _count(self, cause: _Clause, before: list[_Clause], after: list[_Clause] | None = None) -> None:
         hole = first_unknown(cause.text)
         assert isinstance(hole, Unknown)
-        characters = len(plain(_joined(before))) - len(plain(_joined(after or [])))
-        self.losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, characters, uses=0)
+        words = plain(_joined(before))[len(plain(_joined(after or []))) :]
+        self.losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, words)
 
 
 def _sentences(clauses: list[_Clause]) -> Iterator[list[_Clause]]:

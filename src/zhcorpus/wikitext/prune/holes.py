@@ -3,7 +3,7 @@
 import re
 
 from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, merged, plain
-from zhcorpus.wikitext.losses import Losses, Reason
+from zhcorpus.wikitext.losses import Losses
 from zhcorpus.wikitext.names import without_qualifier
 from zhcorpus.wikitext.prune import grammar
 from zhcorpus.wikitext.prune.clauses import ClauseDropper
@@ -20,10 +20,6 @@ def mend_holes(document: Document) -> None:
         return
     topic = without_qualifier(document.title)
     broken = [text for text in document.texts() if first_unknown(text)]
-    for text in broken:
-        for part in text:
-            if isinstance(part, Unknown):
-                document.losses.add(Reason.UNKNOWN_TEMPLATE, part.template, 0)
     _name_the_subject(document, topic)
     cells = {id(text) for text in document.cells()}
     for text in broken:

@@ -53,7 +53,7 @@ def _words(block: Block) -> str:
 
 
 def _drop(blocks: list[Block], number: int, name: str, losses: Losses, gap: Gap = Gap.BOX) -> None:
-    losses.add(Reason.POINTER, name, len(_words(blocks[number])))
+    losses.add(Reason.POINTER, name, _words(blocks[number]))
     blocks[number] = gap
 
 
@@ -205,7 +205,7 @@ def _cut(blocks: list[Block], number: int, end: int, name: str, losses: Losses) 
     stop = "" if kept[-1] in "。！？" else "。"
     block.text = merged([*sliced(block.text, 0, len(kept)), stop])
     if len(kept + stop) < len(words):
-        losses.add(Reason.POINTER, name, len(words) - len(kept + stop))
+        losses.add(Reason.POINTER, name, words[len(kept + stop) :])
 
 
 def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
@@ -223,6 +223,6 @@ def _drop_pointing_words(blocks: list[Block], losses: Losses) -> None:
         starts = [0, *(end for _, end in pointers)]
         ends = [*(start for start, _ in pointers), len(words)]
         block.text = merged([part for span in zip(starts, ends, strict=True) for part in sliced(block.text, *span)])
-        losses.add(Reason.POINTER, "see the table or picture", len(words) - len(plain(block.text)))
+        losses.add(Reason.POINTER, "see the table or picture", "".join(words[a:b] for a, b in pointers))
         if not block.text:
             blocks[number] = Gap.TABLE

@@ -73,11 +73,11 @@ def _without_sources(family: list[Section], suspicion: Suspicion, losses: Losses
         if not any(_SENTENCE.search(plain(block.text)) for block in staying):
             staying = []
 
-    lost = _size(blocks) - _size(staying)
     tables = [block for section in family for block in section.blocks if isinstance(block, Table | Infobox)]
     stays: set[Block] = set(staying)
+    lost = "".join(plain(block.text) for block in blocks if block not in stays)
     if suspicion is Suspicion.SURE:
-        lost += sum(len(plain(text)) for block in tables for text in block.texts)
+        lost += "".join(plain(text) for block in tables for text in block.texts)
     else:
         stays.update(tables)
     if lost or not stays:
@@ -119,5 +119,5 @@ def drop_empty_sections(document: Document) -> None:
             needed_below = section.level
         else:
             heading = plain(section.heading)
-            document.losses.add(Reason.EMPTY_SECTION, heading, len(heading))
+            document.losses.add(Reason.EMPTY_SECTION, heading, heading)
     document.sections = kept[::-1]

@@ -14,7 +14,7 @@ def drop_empty_cells(document: Document) -> None:
             if isinstance(block, Table):
                 _tidy_table(block)
                 if not block.rows:
-                    document.losses.add(Reason.TABLE, "(no text in its rows)", sum(map(len, map(plain, block.texts))))
+                    document.losses.add(Reason.TABLE, "(no text in its rows)", "".join(map(plain, block.texts)))
                     section.blocks[number] = Gap.TABLE
             elif isinstance(block, Infobox):
                 _tidy_infobox(block, document.losses)
@@ -41,7 +41,7 @@ def _tidy_infobox(infobox: Infobox, losses: Losses) -> None:
         if _has_words(field.value) and _name(field.label):
             fields.append(field)
         elif _has_words(field.value):
-            losses.add(Reason.FIELD, "(no label)", len(plain(field.value)))
+            losses.add(Reason.FIELD, "(no label)", plain(field.value))
 
     uses = Counter(_name(field.label) for field in fields)
     infobox.fields = []

@@ -80,7 +80,7 @@ def by_keys(call: Call) -> str:
         if key in box.given() and _is_a_label(key):
             rows.append(_field(key, box.get(key)))
         elif key in box.given():
-            call.page.losses.add(Reason.FIELD, marks.ANY.sub("", key), len(box.raw[key]))
+            call.page.losses.add(Reason.FIELD, marks.ANY.sub("", key), box.raw[key])
     return _infobox(rows)
 
 

@@ -31,9 +31,9 @@ def infobox_of(source: SourceTable, page: Page) -> str:
                 if not _FILE_NAME.search(value.content.strip()):
                     infobox.fields.append(Field(slots.text_of(label), slots.text_of(value), slots.text_of(header)))
         else:
-            characters = sum(len(visible(cell)) for cell in row)
-            if characters:
-                page.losses.add(Reason.FIELD, "(no label)", characters)
+            words = "".join(map(visible, row))
+            if words:
+                page.losses.add(Reason.FIELD, "(no label)", words)
             rules += [rules_in(cell.content) for cell in row]
     return marks.NOTHING + "".join(rules) + page.place(infobox) + slots.lines() + "\n\n"
 

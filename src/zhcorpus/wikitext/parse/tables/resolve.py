@@ -40,7 +40,7 @@ def resolve_tables(text: str, page: Page) -> str:
         return text
 
     def stray_row(row: re.Match[str]) -> str:
-        page.losses.add(Reason.TABLE, "(rows without a table)", len(row[0]))
+        page.losses.add(Reason.TABLE, "(rows without a table)", row[0])
         return "\n" + marks.TABLE
 
     return _STRAY_ROWS.sub(stray_row, _resolve("\n" + text, page, 0))[1:]
@@ -65,7 +65,7 @@ def dropped_table(source: str, why: tuple[str, str], page: Page) -> str:
     """Count a table that goes, and return what takes its place."""
     verdict, name = why
     if verdict != HIDDEN:
-        page.losses.add(_REASONS.get(verdict, Reason.BOX), name, len(source))
+        page.losses.add(_REASONS.get(verdict, Reason.BOX), name, source)
     return (marks.TABLE if verdict == Reason.TABLE else marks.GAP) + rules_in(source)
 
 
