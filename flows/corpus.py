@@ -43,11 +43,13 @@ def _find_or_make(settings: Settings) -> Any:
     if schedule.waits_for_a_month(settings):
         releases = releases_of(settings, settings.wiki)
         with releases.locked(note):
-            made = releases.made_from(settings.date, series_of(settings, carried_checksum), training_inputs)
+            series = series_of(settings.for_wiki(settings.wiki), carried_checksum)
+            made = releases.made_from(settings.date, series, training_inputs)
             if made:
                 made[-1].check()
                 return finish(made[-1], settings)
-    plan = Plan(settings, fetch.find_dump(settings), carried_checksum, training_inputs)
+    source = fetch.find_dump(settings)
+    plan = Plan(settings.for_wiki(source.wiki), source, carried_checksum, training_inputs)
     notice = what_does_not_apply(plan.source.wiki)
     if notice:
         note(notice)

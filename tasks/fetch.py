@@ -47,7 +47,7 @@ def _honouring_retry_after() -> Iterator[None]:
 @_retried(task_run_name="find {settings.wiki} {date}")
 def find_on_site(settings: SiteSettings, date: str) -> Source:
     with _honouring_retry_after():
-        return Site(settings.mirror, settings.wiki, Http(settings.contact)).find(date)
+        return Site(settings.mirror, settings.wiki, Http(settings.contact, settings.mirror_login)).find(date)
 
 
 @step(task_run_name="check the local dump")
@@ -98,7 +98,10 @@ def download_file(download: Download, on_bytes: Callable[[], None]) -> Any:
 
 
 def _downloads(source: Source, settings: SiteSettings) -> list[Download]:
-    return [Download(file, download_folder(settings.data_dir, source), Http(settings.contact)) for file in source.files]
+    return [
+        Download(file, download_folder(settings.data_dir, source), Http(settings.contact, settings.mirror_login))
+        for file in source.files
+    ]
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,7 @@ def test_every_reason_has_a_label():
 
 @pytest.mark.parametrize(
     ("wiki", "language", "notice"),
-    [("zhwiki", "zh", None), ("zh_yuewiki", "yue", "--variant none"), ("zhwikisource", "zh", "from scans")],
+    [("zhwiki", "zh", None), ("zh_yuewiki", "yue", "wording"), ("zhwikisource", "zh", "from scans")],
 )
 def test_the_card_has_the_wikis_language_and_says_what_does_not_apply(tmp_path, wiki, language, notice):
     card = (make_release(tmp_path, wiki=wiki, no_train=True).path / "corpus/README.md").read_text("utf-8")

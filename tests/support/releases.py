@@ -24,7 +24,7 @@ def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
     """The plan for a dump of `pages` in `folder`, whose data directory is `folder/data`."""
     dump = folder / f"zhwiki-{date}.xml"
     dump.write_bytes(b"".join(dump_xml(invented_pages(20) if pages is None else pages, wiki)))
-    settings = Settings(dump=[dump], data_dir=folder / "data", **options)
+    settings = Settings(dump=[dump], data_dir=folder / "data", **options).for_wiki(wiki)
     return Plan(settings, local.describe([dump], "zhwiki"), *checksums_of_user_files(settings))
 
 

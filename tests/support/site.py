@@ -1,5 +1,6 @@
 """A dump site on loopback that serves every layout, and misbehaves on demand."""
 
+import base64
 import hashlib
 import json
 import re
@@ -35,6 +36,7 @@ class DumpSite(LoopbackServer):
         self.ignores_range = False
         self.before_sending = lambda path: None  # It is called for each GET of a dump file, and may hold that up.
         self.is_down = False  # It then hangs up on every request.
+        self.login = None  # Given as `user:password`, it is demanded of every request.
         self._lock = threading.Lock()
 
     def export(self, date, *parts, complete=True):
@@ -84,6 +86,9 @@ class _Handler(BaseHTTPRequestHandler):
         site, path = self.site, urlsplit(self.path).path  # a proxy is sent the whole address
         site.requests.append((self.command, self.path, self.headers))
         if site.is_down:
+            return
+        if site.login and self.headers["Authorization"] != f"Basic {base64.b64encode(site.login.encode()).decode()}":
+            self.answer(401)
             return
         inside = sorted({name[len(path) :].split("/")[0] for name in site.files if name.startswith(path)})
         if path.endswith(".bz2") and path in site.files:

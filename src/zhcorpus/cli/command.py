@@ -7,6 +7,7 @@ from typing import Any
 from typer.core import TyperCommand
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.settings.site import without_login
 
 # The options that the running command was given, on its command line or in its --config file.
 GIVEN_OPTIONS: ContextVar[frozenset[str]] = ContextVar("given options", default=frozenset())
@@ -21,9 +22,8 @@ class CheckedCommand(TyperCommand):
         for option in options:
             values = given.get(option.name, [])
             if not option.multiple and len(set(values)) > 1:
-                raise ZhcorpusError(
-                    f"{option.opts[0]} takes one value, and was given {' and '.join(map(repr, values))}."
-                )
+                shown = " and ".join(repr(without_login(str(value))) for value in values)
+                raise ZhcorpusError(f"{option.opts[0]} takes one value, and was given {shown}.")
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:

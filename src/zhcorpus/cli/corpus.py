@@ -1,6 +1,7 @@
 """`run`, `download` and `serve`."""
 
 import contextlib
+import os
 import shlex
 import time
 from pathlib import Path
@@ -34,6 +35,7 @@ def make_release(settings: Settings) -> Path:
         return compiling_ahead(settings.trains)
 
     started = time.monotonic()
+    os.environ.update(settings.login_environment)
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus", beside=compiling), bars():
         from zhcorpus.flows.corpus import corpus
 
@@ -48,6 +50,7 @@ def download(settings: SiteSettings) -> None:
     """Fetch and verify a dump, with its checksums beside it, and do nothing more."""
     from zhcorpus.runtime.server.connect import prefect_api
 
+    os.environ.update(settings.login_environment)
     with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.download"), bars():
         from zhcorpus.flows.download import download as flow
 
@@ -82,6 +85,7 @@ def serve(
             *notes,
         )
 
+    os.environ.update(settings.login_environment)
     parameters = settings.model_dump(mode="json", exclude_unset=True)
     with contextlib.suppress(KeyboardInterrupt):
         serve_until_stopped(settings.data_dir, port, host_name, _load_flow, parameters, on_ready, warn)

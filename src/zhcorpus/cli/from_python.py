@@ -19,11 +19,14 @@ from zhcorpus.settings import Settings
 
 
 def run_in_child(options: dict[str, Any]) -> Path:
-    parameters = json.dumps(corpus.parameters_of(Settings(**options)))
+    settings = Settings(**options)
+    parameters = json.dumps(corpus.parameters_of(settings))
     with tempfile.TemporaryDirectory(prefix="zhcorpus-") as folder:
         question, answer = Path(folder, "options.json"), Path(folder, "result.json")
         question.write_text(parameters, encoding="utf-8")
-        with child_process("zhcorpus.cli.from_python", [question, answer], {}, log=None) as process:
+        with child_process(
+            "zhcorpus.cli.from_python", [question, answer], settings.login_environment, log=None
+        ) as process:
             status = process.wait()
         if not answer.exists():
             raise ZhcorpusError(f"The run ended with status {status} and no result. Its output may say why.")

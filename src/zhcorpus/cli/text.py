@@ -7,7 +7,7 @@ import typer
 
 from zhcorpus.cli.options import with_options
 from zhcorpus.cli.terminal import say, warn, warn_of_unread_files
-from zhcorpus.settings import Settings, TextOptions
+from zhcorpus.settings import VARIANT_HELP, Settings, TextOptions
 
 _EXPORTED = "A .parquet file; a .txt or .jsonl file, perhaps with .gz, .bz2, .xz or .zst; or - for standard output."
 
@@ -17,7 +17,7 @@ def convert(
     settings: TextOptions,
     source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON or Parquet file, or a folder of them.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The same kind as IN, or - for standard output.")],
-    variant: Annotated[str, typer.Option(help=Settings.model_fields["variant"].description)] = "zh-cn",
+    variant: Annotated[str, typer.Option(help=VARIANT_HELP)] = "zh-cn",
     rules: Annotated[list[Path] | None, typer.Option(help=Settings.model_fields["rules"].description)] = None,
 ) -> None:
     """Convert the script of a file, or of a folder of files."""

@@ -13,7 +13,7 @@ from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import PageNote, extract_range, raw_articles
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.script.variants import variant_name
+from zhcorpus.settings.corpus import AUTO, variant_for
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
@@ -31,28 +31,28 @@ class Wiki:
         files = [Path(path).expanduser() for path in paths]
         if not files:
             raise ZhcorpusError("Name at least one dump file.")
-        wiki = describe(files, CHINESE_WIKIPEDIA).wiki
+        self._name = describe(files, CHINESE_WIKIPEDIA).wiki
         self._files = [file.absolute() for file in files]
         self._folder = tempfile.TemporaryDirectory(prefix="zhcorpus-")
         try:
-            library = _read_library(files, wiki, Path(self._folder.name))
+            library = _read_library(files, self._name, Path(self._folder.name))
         except BaseException:
             self._folder.cleanup()
             raise
         self._templates: Templates | None = Templates(library)
 
-    def clean(self, wikitext: str, *, title: str = "", variant: str = "zh-cn", format: str = "text") -> str:
+    def clean(self, wikitext: str, *, title: str = "", variant: str = AUTO, format: str = "text") -> str:
         """As `zhcorpus.clean`, but with this dump's templates and conversion rules."""
-        return page_as(format, wikitext, title, variant, self._open_templates())
+        return page_as(format, wikitext, title, variant_for(self._name, variant), self._open_templates())
 
-    def articles(self, *, variant: str = "zh-cn", format: str = "text") -> Iterator[dict[str, Any]]:
+    def articles(self, *, variant: str = AUTO, format: str = "text") -> Iterator[dict[str, Any]]:
         """Each article as a row of the corpus, in the order of the dump. Duplicates are not removed.
 
         A page that cannot be read or cleaned is skipped with a warning.
         """
         check_format(format)
         article_url = header_of(self._files[0]).article_url
-        return self._rows(ArticleMaker(self._open_templates(), variant_name(variant), format, article_url))
+        return self._rows(ArticleMaker(self._open_templates(), variant_for(self._name, variant), format, article_url))
 
     def _rows(self, maker: ArticleMaker) -> Iterator[dict[str, Any]]:
         pages = (page for file in self._files for part in ranges.split(file) for page in raw_articles(part, _warn))

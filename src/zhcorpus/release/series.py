@@ -30,7 +30,7 @@ def series_of(settings: Settings, carried_checksum: str | None) -> str:
     It says nothing of the defaults, so it must never serve as a cache key. A tokenizer that is carried into the release
     counts by its checksum, and not by its name.
     """
-    defaults = recorded_settings(Settings())
+    defaults = recorded_settings(Settings().for_wiki("zhwiki"))
     chosen = {name: value for name, value in recorded_settings(settings).items() if value != defaults[name]}
     if carried_checksum:
         chosen["tokenizer"] = carried_checksum

@@ -1,7 +1,8 @@
 """Every setting, once: its default, bounds and help. The commands and the flow take their parameters from here."""
 
 from zhcorpus.settings.base import Options, check_text
-from zhcorpus.settings.corpus import Settings, SiteSettings, destination
+from zhcorpus.settings.corpus import VARIANT_HELP, Settings, destination
+from zhcorpus.settings.site import SiteSettings
 from zhcorpus.settings.tokenizer import (
     CHATML,
     DEFAULT_ROLES,
@@ -16,6 +17,7 @@ __all__ = [
     "CHATML",
     "DEFAULT_ROLES",
     "SPARE_TOKEN",
+    "VARIANT_HELP",
     "EncodeSettings",
     "Options",
     "Settings",

@@ -1,36 +1,37 @@
-"""The settings of `download` and `run`."""
+"""The settings of `run`."""
 
-import contextlib
-import datetime
 import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import local_path
 from zhcorpus.script.variants import VARIANTS, WIKI_VARIANTS, variant_name
-from zhcorpus.settings.base import Many, Options
+from zhcorpus.settings.base import Many
+from zhcorpus.settings.site import SiteSettings
 from zhcorpus.settings.tokenizer import TrainSettings
+from zhcorpus.wikitext.library.wikis import language_of
+
+AUTO = "auto"
+VARIANT_HELP = (
+    "The script. Simplified Chinese (简体) is zh-cn, with the mainland's words, or zh-hans, with the author's. "
+    "Traditional Chinese (繁體) is zh-tw or zh-hk, with Taiwan's or Hong Kong's words, or zh-hant, with the author's. "
+    "none keeps the text as written. t2s and its kin are OpenCC's configurations."
+)
+_RULES_NEED_A_VARIANT = f"--rules needs one of the variants {', '.join(WIKI_VARIANTS)}"
 
 
-def _date(value: object) -> str:
-    """The value may be a number, which is what `prefect deployment run -p date=20261201` sends."""
-    text = str(value).strip().lower()
-    found = re.fullmatch(r"(\d{4})(\d\d)(\d\d)|(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
-    if found:
-        with contextlib.suppress(ValueError):
-            return datetime.date(*map(int, filter(None, found.groups()))).isoformat()
-    if text != "latest":
-        raise ValueError(f"{value!r} is not a date: write 2026-12-01, 20261201 or latest")
-    return text
+def _variant_or_auto(spelling: str) -> str:
+    return AUTO if spelling.strip().lower() == AUTO else variant_name(spelling)
 
 
-def _address(url: str) -> str:
-    if not re.match("https?://[^/]", url):
-        raise ValueError(f"{url!r} is not an address: it must start with https:// or http://")
-    return url.rstrip("/")
+def variant_for(wiki: str, variant: str) -> str:
+    """Resolve `auto` by the wiki's name: it is zh-cn for zhwiki or zhwikisource, and none for zh_yuewiki."""
+    name = _variant_or_auto(variant)
+    if name != AUTO:
+        return name
+    return "zh-cn" if language_of(wiki) == "zh" else "none"
 
 
 def destination(address: str) -> str:
@@ -52,42 +53,15 @@ def _pattern(text: str) -> str:
     return text
 
 
-class SiteSettings(Options):
-    wiki: str = Field(default="zhwiki", pattern=r"^[a-z0-9][a-z0-9_]*$", description="The wiki's database name.")
-    date: Annotated[str, BeforeValidator(_date, json_schema_input_type=str | int)] = Field(
-        default="latest", description="The dump's date, such as 2026-12-01, or latest for the newest complete one."
-    )
-    mirror: Annotated[str, AfterValidator(_address)] = Field(
-        default="https://dumps.wikimedia.org", description="The dump site, or a mirror of it."
-    )
-    contact: str = Field(
-        default="",
-        pattern=r"^[ -~]*$",
-        description="Your e-mail or web address, which Wikimedia asks for in the User-Agent.",
-    )
-    data_dir: Path = Field(default=Path("data"), description="Where releases and work files go.")
-
-    @field_validator("*")
-    @classmethod
-    def _check_paths(cls, value: object) -> object:
-        """Prefect and the manifest store paths as text, so a path whose name cannot be decoded is refused."""
-        for path in value if isinstance(value, list) else [value]:
-            if isinstance(path, Path):
-                local_path(path)
-            if isinstance(path, Path) and re.search("[\ud800-\udfff]", str(path.absolute())):
-                raise ValueError(f"{str(path.absolute())!r} is not named in this locale's encoding: rename it")
-        return value
-
-
 class CorpusOptions(SiteSettings):
     dump: Annotated[list[Path], Many] = Field(
         default=[], description="A local dump file to read instead of a download. Give one for each part."
     )
     sample: bool = Field(default=False, description="Use the small bundled dump of invented articles.")
-    variant: Annotated[str, AfterValidator(variant_name)] = Field(
-        default="zh-cn",
-        description="zh-cn, zh-hans, zh-tw, zh-hk, zh-hant, none, or an OpenCC configuration such as t2s.",
-        json_schema_extra={"enum": list(VARIANTS)},
+    variant: Annotated[str, AfterValidator(_variant_or_auto)] = Field(
+        default=AUTO,
+        description=f"{VARIANT_HELP} auto is zh-cn on a wiki whose language is zh, and none on any other.",
+        json_schema_extra={"enum": [AUTO, *VARIANTS]},
     )
     format: Literal["text", "markdown"] = Field(
         default="text", description="Plain prose, or the whole article with its tables and infoboxes."
@@ -135,12 +109,19 @@ class Settings(TrainSettings, CorpusOptions):
     def is_trial(self) -> bool:
         return self.sample or self.max_articles is not None
 
+    def for_wiki(self, wiki: str) -> Self:
+        """Return these settings with the variant that `auto` stands for on `wiki`, which is the dump's own wiki."""
+        variant = variant_for(wiki, self.variant)
+        if self.rules and variant not in WIKI_VARIANTS:
+            raise ZhcorpusError(f"{wiki} stays as written unless you give --variant. {_RULES_NEED_A_VARIANT}.")
+        return self.model_copy(update={"variant": variant})
+
     @model_validator(mode="after")
     def _check_choices(self) -> Self:
         if self.dump and self.sample:
             raise ValueError("Choose either --dump or --sample")
-        if self.rules and self.variant not in WIKI_VARIANTS:
-            raise ValueError(f"--rules needs one of the variants {', '.join(WIKI_VARIANTS)}")
+        if self.rules and self.variant not in (AUTO, *WIKI_VARIANTS):
+            raise ValueError(_RULES_NEED_A_VARIANT)
         if self.no_train and self.tokenizer:
             raise ValueError("Choose either --no-train or --tokenizer")
         if self.extra_text and not self.trains:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 
 import requests
@@ -29,6 +29,7 @@ class NoConnection(Transient):
 @dataclass(frozen=True)
 class Http:
     contact: str = ""
+    login: tuple[bytes, bytes] | None = field(default=None, repr=False)  # No address that is opened holds a password.
 
     @contextmanager
     def open(
@@ -40,7 +41,13 @@ class Http:
             headers["Range"] = f"bytes={span}"
         try:
             with requests.request(
-                method, url, headers=headers, proxies=proxies_for(url), stream=True, timeout=(CONNECT_SECONDS, timeout)
+                method,
+                url,
+                headers=headers,
+                auth=self.login,
+                proxies=proxies_for(url),
+                stream=True,
+                timeout=(CONNECT_SECONDS, timeout),
             ) as response:
                 _check(response, url)
                 yield response
@@ -69,6 +76,10 @@ def _check(response: requests.Response, url: str) -> None:
         raise error
     if status in (404, 410):
         raise NotFound(f"{answer}.")
+    if status == 401:
+        raise ZhcorpusError(
+            f"{answer}. Give the right user and password in ~/.netrc, or in --mirror on the command line."
+        )
     if status == 403:
         raise ZhcorpusError(f"{answer}. Give the site a way to reach you with --contact, or use --mirror or --dump.")
     if status >= 400 and status != 416:

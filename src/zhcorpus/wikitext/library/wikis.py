@@ -36,6 +36,4 @@ def what_does_not_apply(wiki: str) -> str | None:
         notice += ", and those that run Lua are dropped. Its sections of sources and links are kept."
     if wiki.endswith("wikisource"):
         notice += " Text that a page takes from scans with the `pages` tag is not in the corpus."
-    if language_of(wiki) not in ("zh", None):
-        notice += " Script conversion is meant for Mandarin: pass --variant none to keep the text as written."
     return notice
