@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --no-compile --constraint constraints.txt
 # pip would compile bytecode on one core, and also for thousands of files that are never imported.
-COMPILE := -m compileall -qq -j 0 -x '/(tests|transformers/models)/' .venv/lib
+# whenever and torch each ship a file in the syntax of Python 3.12, which 3.11 neither compiles nor imports.
+COMPILE := -W ignore -m compileall -q -j 0 -x '/(tests|transformers/models)/|/_typing_312|/py312_' .venv/lib
 SLOW ?= slow
 SOURCES := pyproject.toml constraints.txt
 
