@@ -89,6 +89,29 @@ def test_the_changes_turn_one_months_records_into_the_next(months, tmp_path, cap
     assert pq.read_table(tmp_path / "since.parquet")["change"].to_pylist() == [word.split()[0] for word in expected]
 
 
+def test_a_record_has_changed_if_any_of_its_own_fields_has_but_its_revision(tmp_path, capsys):
+    def pages(category, alias, heading, revision):
+        revised = page(4, "丁", "丁是山。").replace(b"<id>40<", b"<id>%d<" % revision)
+        texts = f"甲是镇。[[Category:{category}]]", "乙是河。", f"丙是湖。\n{heading}水{heading}\n很深。"
+        articles = [page(number, title, text) for number, title, text in zip((1, 2, 3), "甲乙丙", texts, strict=True)]
+        return [*articles, revised, page(5, alias, "#REDIRECT [[乙]]", redirect="乙")]
+
+    old = make_release(tmp_path, "2026-11-01", pages("镇", "小河", "==", 1), no_train=True)
+    new = make_release(tmp_path, "2026-12-01", pages("市", "大河", "===", 2), no_train=True)
+    assert len({pq.read_table(release.shards()[0])["revision_id"][-1].as_py() for release in (old, new)}) == 2
+    for unit, expected in {"article": ["changed 1", "changed 2", "changed 3"], "section": []}.items():
+        call(capsys, "export", new.path, tmp_path / "a.jsonl", "--since", old.path, "--unit", unit)
+        assert [f"{record['change']} {record['id']}" for record in records(tmp_path / "a.jsonl")] == expected
+
+
+@pytest.mark.parametrize(("name", "value"), [("wiki", "zhwikinews"), ("variant", "zh-tw"), ("format", "markdown")])
+def test_changes_since_a_release_of_another_kind_are_refused(months, tmp_path, capsys, name, value):
+    other = make_release(tmp_path, pages=PAGES, no_train=True, **{name: value}).path
+    status, said = call(capsys, "export", months[1], tmp_path / "a.jsonl", "--since", other)
+    assert status == 1 and f"the same {name}, and {other} is {value} while" in said
+    assert not (tmp_path / "a.jsonl").exists()
+
+
 def test_each_name_gets_its_format(months, tmp_path, capsys):
     for name in "a.jsonl", "a.jsonl.zst", "a.jsonl.gz", "a.parquet":
         call(capsys, "export", months[0], tmp_path / name)

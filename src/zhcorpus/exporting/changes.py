@@ -7,11 +7,32 @@ from contextlib import closing
 
 import pyarrow as pa
 
+from zhcorpus.corpus.schema import INFOBOXES
+from zhcorpus.errors import ZhcorpusError
 from zhcorpus.exporting.records import Record, Records
+from zhcorpus.inputs.finding import release_at
 
 CHANGE = pa.field("change", pa.string())
-# A new revision that leaves these as they were is no change.
-_COMPARED = ("title", "url", "text")
+_NOT_COMPARED = ("revision_id", "timestamp")  # A new revision that changes nothing else is no change.
+
+
+def check_comparable(old: Records, new: Records) -> None:
+    """Refuse releases of different wikis, variants or formats. Nearly all their records would seem to have changed."""
+    old_kind, new_kind = _kind_of(old), _kind_of(new)
+    for name, was in old_kind.items():
+        if new_kind.get(name, was) != was:
+            raise ZhcorpusError(
+                f"--since needs a release of the same {name}, and {old.release} is {was} while {new.release} is "
+                f"{new_kind[name]}: `zhcorpus releases list` shows them all."
+            )
+
+
+def _kind_of(records: Records) -> dict[str, str]:
+    """Return the wiki, variant and format. A copy of the shards alone tells only its format."""
+    kind = {"format": "markdown" if INFOBOXES.name in records.columns.names else "text"}
+    if release := release_at(records.release):
+        kind = {"wiki": release.manifest.wiki, "variant": release.manifest.settings.variant} | kind
+    return kind
 
 
 def changes(old: Records, new: Records) -> Iterator[Record]:
@@ -22,7 +43,7 @@ def changes(old: Records, new: Records) -> Iterator[Record]:
     # With no name, this database lies in a temporary file. A new version of zhcorpus can change every article.
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE old (id PRIMARY KEY, article INTEGER, digest INTEGER)")
-        rows = ((record[old.id_column], record["id"], _digest(record, "headings")) for record in before)
+        rows = ((record[old.id_column], record["id"], _digest(record)) for record in before)
         database.executemany("INSERT INTO old VALUES (?, ?, ?)", rows)
         for record in after:
             key = (record[new.id_column],)
@@ -31,7 +52,7 @@ def changes(old: Records, new: Records) -> Iterator[Record]:
                 yield record | {CHANGE.name: "added"}
                 continue
             database.execute("DELETE FROM old WHERE id = ?", key)
-            if known[0] != _digest(record, "headings"):
+            if known[0] != _digest(record):
                 yield record | {CHANGE.name: "changed"}
         for record_id, article in database.execute("SELECT id, article FROM old ORDER BY rowid"):
             yield {new.id_column: record_id, "id": article, CHANGE.name: "removed"}
@@ -39,12 +60,10 @@ def changes(old: Records, new: Records) -> Iterator[Record]:
 
 def _unchanged_articles(old: Records, new: Records) -> set[int]:
     """Most articles are the same from month to month, and need not be cut into pieces."""
-    columns = ["id", *_COMPARED, "sections"] if new.cutter else ["id", *_COMPARED]
-    digests = {article["id"]: _digest(article, "sections") for article in old.articles(columns)}
-    articles = new.articles(columns)
-    return {article["id"] for article in articles if digests.get(article["id"]) == _digest(article, "sections")}
+    digests = {article["id"]: _digest(article) for article in old.articles()}
+    return {article["id"] for article in new.articles() if digests.get(article["id"]) == _digest(article)}
 
 
-def _digest(record: Record, outline_column: str) -> int:
-    content = "\0".join([*(record[name] for name in _COMPARED), repr(record.get(outline_column))])
-    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)
+def _digest(record: Record) -> int:
+    fields = [(name, record[name]) for name in sorted(record) if name not in _NOT_COMPARED]
+    return int.from_bytes(hashlib.blake2b(repr(fields).encode(), digest_size=8).digest(), signed=True)

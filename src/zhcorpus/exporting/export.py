@@ -13,7 +13,7 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.exporting.changes import CHANGE, changes
+from zhcorpus.exporting.changes import CHANGE, changes, check_comparable
 from zhcorpus.exporting.pieces import Unit
 from zhcorpus.exporting.records import Record, open_records
 from zhcorpus.io import texts
@@ -49,6 +49,7 @@ def export(
     counts: Counter[str] = Counter()
     if since:
         old = open_records(since, splits, unit, max_chars)
+        check_comparable(old, new)
         old.require_sections()
         records, schema = _counted(changes(old, new), counts), new.schema.append(CHANGE)
     else:
