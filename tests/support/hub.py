@@ -19,7 +19,7 @@ class Hub(LoopbackServer):
         self.large = {}  # what was uploaded, by its SHA-256, whether or not it is committed
         self.uploads = 0
         self.history = []  # the files after each commit
-        self.commit_faults = []  # a status for each coming commit
+        self.refusals = {}  # by a part of the path: the status, content and headers to answer with
         self.is_private = None
 
     def variables(self, home):
@@ -44,7 +44,16 @@ class _Handler(BaseHTTPRequestHandler):
     def body(self):
         return self.rfile.read(int(self.headers["Content-Length"]))
 
+    def refuses(self):
+        for part, (status, content, headers) in self.site.refusals.items():
+            if part in self.path:
+                self.answer(status, content, **headers)
+                return True
+        return False
+
     def do_GET(self):
+        if self.refuses():
+            return None
         content = self.site.files.get(unquote(self.path).partition("/resolve/")[2].partition("/")[2])
         if content is None:
             return self.answer(404, X_Error_Code="EntryNotFound")
@@ -59,12 +68,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.body()
+        if self.refuses():
+            return None
         if self.path.endswith("/validate-yaml"):
             return self.answer(200, {})
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return self.answer(401)
-        if "/commit/" in self.path and self.site.commit_faults:
-            return self.answer(self.site.commit_faults.pop(0))
         kinds = ("create", "preupload", "batch", "commit", "paths-info")
         (kind,) = (kind for kind in kinds if f"/{kind}" in self.path)
         return self.answer(200, getattr(self, kind.replace("-", "_"))(body))

@@ -1,7 +1,10 @@
 """A data set on the Hugging Face hub. `huggingface_hub` finds the token."""
 
 import hashlib
+import json
+import re
 import tempfile
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,14 +12,19 @@ from pathlib import Path
 from huggingface_hub import CommitOperationAdd, HfApi
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.hf_api import RepoFile
-from huggingface_hub.utils import get_token  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers, get_session, get_token, hf_raise_for_status, parse_ratelimit_headers
 
 from zhcorpus.errors import Transient, ZhcorpusError
 from zhcorpus.io.files import checksum
+from zhcorpus.io.printable import printable
 
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN, with a token that may write there."
 _PATHS_AT_ONCE = 100
 _NETWORK_LIBRARIES = ("httpx", "httpx2", "requests")  # Which one huggingface_hub uses depends on its version.
+_XET_REFUSAL = re.compile(r"\((4\d\d) [\w ]+\), domain: (\S+)")
+_SECRET = re.compile(r"\bhf_\w+|(?<=\w)\?\S+=\S*")  # a token, or the query that signs an address
+_LONGEST_REASON = 400  # characters
+_RATE_WINDOW = 300  # the seconds for which the hub counts requests
 
 
 class Dataset:
@@ -84,16 +92,47 @@ class Dataset:
         try:
             yield
         except HfHubHTTPError as error:
-            status = error.response.status_code
-            if status >= 500 or status in (408, 429):
-                raise Transient(f"{self._address} answered {status}.") from None
-            raise ZhcorpusError(f"{self._address} answered {status}. {_LOG_IN}") from None
+            raise self._explain_answer(error) from None
+        except json.JSONDecodeError:  # The library reads the answer of `validate-yaml` before its status.
+            raise Transient(f"{self._address} gave an answer that cannot be read.") from None
+        except ValueError as error:  # The hub has refused one file, or the card.
+            raise ZhcorpusError(f"{self._address} refused the push: {_as_sentence(str(error))}") from None
         except Exception as error:
+            if refusal := _XET_REFUSAL.search(str(error)):
+                raise self._explain_xet_refusal(int(refusal[1]), refusal[2]) from None
             # A failed upload comes as a RuntimeError, and a failed connection as an error of the network library.
             library = type(error).__module__.partition(".")[0]
             if library in _NETWORK_LIBRARIES or isinstance(error, RuntimeError | ConnectionError):
                 raise Transient(f"{self._address} cannot be reached ({type(error).__name__}).") from None
             raise
+
+    def _explain_xet_refusal(self, status: int, url: str) -> ZhcorpusError:
+        """Xet reports a refusal as a failed connection, without the hub's reason. So the hub is asked again."""
+        if url.startswith(f"{self._api.endpoint}/api/"):
+            with self._explained():
+                hf_raise_for_status(get_session().get(url, headers=build_hf_headers(), timeout=10))
+        return self._explain_status(status)
+
+    def _explain_answer(self, answer: HfHubHTTPError) -> ZhcorpusError:
+        error = self._explain_status(answer.response.status_code, answer.server_message or "")
+        if isinstance(error, Transient) and answer.response.status_code == 429:
+            limit = parse_ratelimit_headers(answer.response.headers)
+            error.retry_after = min(limit.reset_in_seconds, _RATE_WINDOW) if limit else 0
+        return error
+
+    def _explain_status(self, status: int, reason: str = "") -> ZhcorpusError:
+        """A 403 can also mean a full quota, so a new token is advised only if the hub gives no reason."""
+        message = f"{self._address} answered {status}" + (f": {_as_sentence(reason)}" if reason else ".")
+        if status >= 500 or status in (408, 429):
+            return Transient(message)
+        is_about_the_token = status == 401 or (status == 403 and not reason)
+        return ZhcorpusError(f"{message} {_LOG_IN}" if is_about_the_token else message)
+
+
+def _as_sentence(reason: str) -> str:
+    """Make the hub's words one short line, with no secret in it."""
+    line = textwrap.shorten(_SECRET.sub("…", reason), _LONGEST_REASON, placeholder="…")
+    return printable(line).removesuffix(".") + "."
 
 
 def _is_same(remote: RepoFile, path: Path) -> bool:

@@ -15,6 +15,8 @@ from zhcorpus.io.files import checksum
 _UPLOADS_AT_ONCE = 4
 _PROBE = ".zhcorpus-check"
 _CREDENTIALS = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, for an account that may write there."
+# With one of these codes, Aliyun OSS, Tencent COS and Huawei OBS ask for the bucket's name in the host.
+_WANTS_BUCKET_IN_HOST = ("SecondLevelDomainForbidden", "PathStyleDomainForbidden", "VirtualHostDomainRequired")
 
 
 class Bucket:
@@ -24,22 +26,33 @@ class Bucket:
         self._address = address
         self._bucket, _, folder = address.removeprefix("s3://").partition("/")
         self._prefix = f"{folder}/" if folder else ""
-        boto3 = import_extra("boto3", "push")
+        self._boto3 = import_extra("boto3", "push")
         self._errors = import_extra("botocore.exceptions", "push")
+        with self._explained():
+            try:
+                self._client = self._connect()
+            except self._errors.ClientError as error:
+                # boto3 puts the bucket's name in the path, which is all that a server of one's own usually takes.
+                if error.response["Error"].get("Code") not in _WANTS_BUCKET_IN_HOST:
+                    raise
+                self._client = self._connect(s3={"addressing_style": "virtual"})
+
+    def _connect(self, **options: object) -> Any:
+        """Return a client that has listed the bucket. Otherwise a put could make a bucket of a mistyped name."""
         # Many compatible services refuse boto3's newer checksums. All of them check an MD5, which `_put` sends.
         config = import_extra("botocore.config", "push").Config(
             request_checksum_calculation="when_required",
             response_checksum_validation="when_required",
             connect_timeout=10,
             retries={"mode": "standard", "total_max_attempts": 2},
+            **options,
         )
-        with self._explained():
-            self._client = boto3.Session().client("s3", config=config)
+        client = self._boto3.Session().client("s3", config=config)
+        client.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
+        return client
 
     def check(self) -> None:
         with self._explained():
-            # Some services make a bucket when a file is put into it, and a typing mistake should not do that.
-            self._client.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix, MaxKeys=1)
             self.write({_PROBE: b""})
             with contextlib.suppress(self._errors.ClientError):  # A push needs no right to delete.
                 self._client.delete_object(**self._place(_PROBE))
@@ -79,7 +92,7 @@ class Bucket:
         found = self._if_there(self._client.head_object, key)
         if found is None or found["ContentLength"] != path.stat().st_size:
             return False
-        if found["ETag"].strip('"') == checksum(path, "md5"):
+        if found["ETag"].strip('"').lower() == checksum(path, "md5"):
             return True
         remote = hashlib.sha256()
         for chunk in self._client.get_object(**self._place(key))["Body"].iter_chunks(1 << 20):
