@@ -24,7 +24,7 @@ def convert(
     from zhcorpus.inputs.rewrite import convert_path
     from zhcorpus.script.converters import converter
     from zhcorpus.script.page import converter_with
-    from zhcorpus.script.tables import read_user_rules
+    from zhcorpus.script.user_rules import read_user_rules
 
     if rules:
         checked = Settings(variant=variant, rules=rules)

@@ -7,7 +7,7 @@ from typing import Any
 from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES
 from zhcorpus.io.parquet import rows
-from zhcorpus.script.tables import read_user_rules
+from zhcorpus.script.user_rules import read_user_rules
 from zhcorpus.wikitext.library.writing import join_parts, write_part
 
 PART, LIBRARY = "part.sqlite", "library.sqlite"

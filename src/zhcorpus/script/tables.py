@@ -1,13 +1,11 @@
-"""Lists of words that hold on every page: the wiki's `MediaWiki:Conversiontable/*` pages, and a user's own files.
+"""Reading the wiki's `MediaWiki:Conversiontable/*` pages, whose rules hold on every page.
 
-Both are lines such as `*霧燈草=>夜明草; // a remark` between `-{` and `}-`.
+They are lines such as `*霧燈草=>夜明草; // a remark` between `-{` and `}-`.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
-from zhcorpus.errors import ZhcorpusError
 from zhcorpus.script.rules import MAX_SOURCE, holds_markup
 
 _BLOCK = re.compile(r"-\{(.*?)(?:\}-|\Z)", re.S)
@@ -32,29 +30,3 @@ def _entries(page: str) -> Iterator[str]:
             for entry in line.partition("//")[0].split(";"):
                 if entry.strip():
                     yield entry.strip()
-
-
-def read_user_rules(paths: Iterable[Path]) -> dict[str, str]:
-    """A later file wins. A file may leave out the `-{ }-`, and a line of it that starts with `#` may be a remark."""
-    replacements: dict[str, str] = {}
-    for path in paths:
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise ZhcorpusError(f"--rules: {path} cannot be read: {error.strerror}.") from None
-        except UnicodeDecodeError:
-            raise ZhcorpusError(f"--rules: {path} is not UTF-8. Save it as UTF-8.") from None
-        rules, unread = read_table(text if "-{" in text else f"-{{{text}}}-")
-        faults = [entry for entry in unread if "=>" in entry or not entry.startswith("#")]
-        faults += [f"{source}=>{target}" for source, target in rules.items() if _ends_in_separator(source, target)]
-        if faults:
-            raise ZhcorpusError(f"--rules: {path} has {faults[0][:120]!r}, which is no rule such as *軟體=>软件;")
-        if not rules:
-            raise ZhcorpusError(f"--rules: {path} has no rule such as *軟體=>软件;")
-        replacements |= rules
-    return replacements
-
-
-def _ends_in_separator(source: str, target: str) -> bool:
-    """In `軟體=>软件；` the full-width semicolon was meant to end the rule, and would be written after every match."""
-    return target.endswith(("；", "，", ",")) and source[-1].isalnum()

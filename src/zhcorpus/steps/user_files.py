@@ -4,7 +4,7 @@ from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import is_pipe
 from zhcorpus.inputs.reading import documents
 from zhcorpus.io.files import checksum, digest
-from zhcorpus.script.tables import read_user_rules
+from zhcorpus.script.user_rules import read_user_rules
 from zhcorpus.settings import Settings
 from zhcorpus.steps.tokenizing import WIKI, extra_inputs
 from zhcorpus.tokenizer.folder import load
