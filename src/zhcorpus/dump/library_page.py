@@ -1,8 +1,8 @@
-"""A page that the cleaner reads besides the articles: a template, a conversion group or a conversion table."""
+"""A page that the cleaner reads for the sake of others: a template, conversion rules, or an article that they quote."""
 
 from typing import NamedTuple
 
-MEDIAWIKI, TEMPLATE, MODULE = 8, 10, 828  # These are the namespaces that such pages lie in.
+ARTICLE, MEDIAWIKI, TEMPLATE, MODULE = 0, 8, 10, 828  # These are the namespaces that such pages lie in.
 
 
 class LibraryPage(NamedTuple):

@@ -113,6 +113,43 @@ def test_pages_are_sorted_and_counted(tmp_path):
     }
 
 
+def test_mwxml_parses_the_text_of_each_page_that_is_kept(tmp_path, monkeypatch):
+    texts, from_element = [], mwxml.Revision.from_element
+
+    def recording(element):
+        revision = from_element(element)
+        texts.append(revision.text)
+        return revision
+
+    monkeypatch.setattr(mwxml.Revision, "from_element", recording)
+    kept = [("甲", 0), ("Template:乙", 10), ("Module:CGroup/丙", 828), ("MediaWiki:Conversiontable/zh-cn", 8)]
+    content = [page(1, title, f"<{title}&>", namespace) for title, namespace in [*kept, ("Talk:甲", 1)]]
+    articles, templates, _ = read(tmp_path / "dump", b"".join(dump_xml(content)))
+    assert texts == [f"<{title}&>" for title, _ in kept] == [articles[0][2], *(row[3] for row in templates)]
+
+
+@pytest.mark.parametrize("with_articles", [True, False])
+def test_an_article_that_others_quote_is_in_the_library_too(tmp_path, with_articles):
+    text = "前<onlyinclude>中</onlyinclude>後"
+    (tmp_path / "dump").write_bytes(b"".join(dump_xml([page(1, "甲:乙", text), page(2, "丙", "文")])))
+    extract_range(ranges.split(tmp_path / "dump")[0], tmp_path, with_articles)
+    assert list(rows(tmp_path / TEMPLATES)) == [("甲:乙", 0, None, text)]
+    assert [row[0] for row in rows(tmp_path / ARTICLES)] == [1, 2] * with_articles
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (rb"<origin>", b"<comment>\x0b</comment><newer>1</newer><origin>"),
+        (rb"<sha1 />", b"<content><role>more</role><text>other</text></content>"),
+        (rb"</revision>", b"</revision><upload><filename>a</filename></upload>"),
+    ],
+)
+def test_tags_that_we_do_not_use_cost_no_page(tmp_path, pattern, replacement):
+    articles, _, _ = read(tmp_path / "dump", spoiled(0, pattern, replacement))
+    assert [(article[0], article[2]) for article in articles] == [(1, "文"), (9, "文"), (12, "文")]
+
+
 def spoiled(namespace, pattern, replacement):
     """A dump of three pages, the second of which has a fault."""
     bad = re.sub(pattern, lambda _: replacement, page(9, "名:壞", "文", namespace), flags=re.S)
@@ -189,6 +226,7 @@ BAD = {
     "doctype": (b'<!DOCTYPE a [<!ENTITY b "c">]>' + XML, "DOCTYPE"),
     "entity": (XML.replace("是".encode(), b"&b;"), "not a well-formed"),
     "nested": (XML.replace(b"<origin>", b"<a>" * 10_000, 1), "too many tags"),
+    "tag in a text": (XML.replace("是".encode(), b"<b>a</b>", 1), "no plain <text>"),
     "dbname": (b"".join(dump_xml(invented_pages(1), wiki="../../x")), "cannot name a folder"),
     "huge block": (packed(SMALL[:-1]) + bz2.compress(b" " * 17_000_000), "expands past the limit"),
     "huge page": (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import mwxml
 import pyarrow as pa
 
-from zhcorpus.dump.library_page import LibraryPage
+from zhcorpus.dump.library_page import ARTICLE, LibraryPage
 from zhcorpus.dump.read import page_xml
 from zhcorpus.dump.read.page_xml import BadPage
 from zhcorpus.dump.read.pages import LIBRARY_KINDS, Kind, kind_of, split_pages
@@ -30,9 +30,7 @@ PageNote = dict[str, Any]  # a page's id and title, and the error that says what
 
 class _Wanted(NamedTuple):
     kind: Kind
-    seconds: int  # the time of its revision
     xml: bytes
-    text: str | None  # If this is None, the text is still in the XML.
 
 
 class RawArticle(NamedTuple):
@@ -79,7 +77,7 @@ def raw_articles(part: Range, on_skip: Callable[[PageNote], None]) -> Iterator[R
 
 
 class _PageReader:
-    """Counts every page, but parses only the pages and tags that we need. mwxml's cost grows with each tag."""
+    """Counts every page, but has mwxml parse only those of the `kinds` that are asked for."""
 
     def __init__(self, kinds: list[Kind], on_title: Callable[[str, str | None], None]) -> None:
         self._kinds = kinds
@@ -93,14 +91,17 @@ class _PageReader:
     def read(self, part: Range) -> Iterator[RawArticle | LibraryPage]:
         for batch in self._batches(part):
             for wanted, (page, revision) in self._parsed(batch):
-                text = wanted.text or revision.text or ""
+                text = revision.text or ""
                 if wanted.kind is Kind.ARTICLE and revision.deleted.text:
                     self.dropped["deleted_text"] += 1
-                elif not (text or page.redirect) and (revision.deleted.text or page_xml.should_have_text(wanted.xml)):
+                elif not (text or page.redirect) and (revision.deleted.text or (revision.bytes or 0) > 0):
                     # Such a template stays out of the library. An empty one would leave holes that nobody counts.
                     self.without_text.append(self._skip(wanted.kind, wanted.xml, "missing_text", _NO_TEXT))
                 elif wanted.kind is Kind.ARTICLE:
-                    yield RawArticle(page.id, page.title, text, revision.id, wanted.seconds)
+                    if Kind.ARTICLE in self._kinds:
+                        yield RawArticle(page.id, page.title, text, revision.id, revision.timestamp.unix())
+                    if "<onlyinclude>" in text:  # Other pages take that part of it with `{{:Title}}`.
+                        yield LibraryPage(page.title, ARTICLE, None, text)
                 else:
                     yield LibraryPage(page.title.partition(":")[2], LIBRARY_KINDS[wanted.kind], page.redirect, text)
 
@@ -108,18 +109,12 @@ class _PageReader:
         batch: list[_Wanted] = []
         size = 0
         for page in split_pages(part.chunks()):
-            kind, timestamp = kind_of(page), page_xml.TIMESTAMP.search(page)
+            kind = kind_of(page)
             self._count(kind, page)
-            if timestamp:
-                self.newest = max(self.newest, timestamp[1])
-            if kind not in self._kinds:
+            if kind not in self._kinds and not (kind is Kind.ARTICLE and b"&lt;onlyinclude" in page):
                 continue
             try:
-                if not timestamp:
-                    raise BadPage("It has no revision with a timestamp.")
-                seconds = page_xml.seconds_of(timestamp[1])
-                xml, text = page_xml.trimmed(page, timestamp.start())
-                batch.append(_Wanted(kind, seconds, xml, text))
+                batch.append(_Wanted(kind, page_xml.without_unused_tags(page)))
             except BadPage as fault:
                 self.failures.append(self._skip(kind, page, "failed", str(fault)))
             size += len(page)
@@ -130,6 +125,7 @@ class _PageReader:
 
     def _count(self, kind: Kind, page: bytes) -> None:
         self.pages += 1
+        self.newest = max(self.newest, page_xml.day_of(page))
         if kind is not Kind.ARTICLE:
             self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
         title = page_xml.title_of(page)

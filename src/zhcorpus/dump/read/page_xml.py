@@ -1,4 +1,4 @@
-"""The XML of single pages: reading a few values from it, and having mwxml parse it."""
+"""Parsing pages with mwxml, and naming a page that is passed over or that mwxml cannot parse."""
 
 import datetime
 import html
@@ -10,17 +10,16 @@ from xml.etree.ElementTree import ParseError
 import mwxml
 
 from zhcorpus.dump.read.pages import END, HISTORY, malformed
-from zhcorpus.dump.read.plain_text import plain_text
 from zhcorpus.dump.read.ranges import BadDump
 
 MAX_TAGS = 200  # before a page's text. This limits the depth of its XML. A real page has about 40 tags.
-TIMESTAMP = re.compile(rb"<timestamp>\s*([0-9T:-]{19})Z?\s*</timestamp>")
 _OPENING = b"<mediawiki><siteinfo></siteinfo>"  # The file's own header is not used: it could declare entities.
 _ID = re.compile(rb"<id>\s*(\d{1,18})\s*</id>")
 _TITLE = re.compile(rb"<title>([^<]*)")
 _TARGET = re.compile(rb"""<redirect\s+title=(?:"([^"<]*)"|'([^'<]*)')""")
-_UNUSED = re.compile(rb"<ns>[^<]*</ns>|<parentid>[^<]*</parentid>")
-_HAS_BYTES = re.compile(rb"""<text\b[^<>]*\sbytes=["']0*[1-9]""")
+_TIMESTAMP = re.compile(rb"<timestamp>([^<]*)</timestamp>")
+_DAY = re.compile(rb"<timestamp>(\d{4}-\d\d-\d\d)")
+_TEXT = re.compile(rb"<text\b[^<>]*(?:/>|>[^<]*</text>)")
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile("&#([0-9]{1,9});|&#x([0-9a-fA-F]{1,8});")
 
@@ -29,59 +28,46 @@ class BadPage(Exception):
     """A fault that MediaWiki can write into one page of a sound dump. It says why that page is skipped."""
 
 
-def _unescaped(xml: bytes) -> str:
-    return html.unescape(xml.decode(errors="replace"))
+def _found(pattern: re.Pattern[bytes], page: bytes) -> str:
+    """Return the value that `pattern` finds in a page that is not parsed, or an empty string."""
+    found = pattern.search(page)
+    return html.unescape(b"".join(found.groups(b"")).decode(errors="replace")) if found else ""
 
 
 def title_of(page: bytes) -> str:
-    found = _TITLE.search(page)
-    return _unescaped(found[1]) if found else ""
+    return _found(_TITLE, page)
 
 
 def id_of(page: bytes) -> int:
-    found = _ID.search(page)
-    return int(found[1]) if found else 0
+    return int(_found(_ID, page) or 0)
 
 
 def target_of(redirect: bytes) -> str | None:
-    found = _TARGET.search(redirect)
-    if found is None:
-        return None
-    return _unescaped(found[1] or found[2] or b"")
+    return _found(_TARGET, redirect) or None
 
 
-def should_have_text(page: bytes) -> bool:
-    """Whether the size that the page gives for its text is above 0."""
-    return _HAS_BYTES.search(page) is not None
+def day_of(page: bytes) -> bytes:
+    found = _DAY.search(page)
+    return found[1] if found else b""
 
 
-def seconds_of(timestamp: bytes) -> int:
-    try:
-        return int(datetime.datetime.fromisoformat(f"{timestamp.decode()}Z").timestamp())
-    except ValueError:
-        raise BadPage(f"Its revision was saved at {timestamp.decode()}, which is no time.") from None
+def without_unused_tags(page: bytes) -> bytes:
+    """Check that a page has one revision with a text, and leave out that revision's contributor, comment and the like.
 
-
-def trimmed(page: bytes, timestamp: int) -> tuple[bytes, str | None]:
-    """Keep only the page's title, ids, redirect and text. `timestamp` is where its <timestamp> tag starts.
-
-    Plain text is taken out of the XML, and is returned beside it.
+    mwxml's time grows with the number of tags, and it refuses any that it does not know.
     """
-    start = page.find(b"<text", timestamp)
+    timestamp = _TIMESTAMP.search(page)
+    if timestamp is None:
+        raise BadPage("It has no revision with a timestamp.")
+    start = page.find(b"<text", timestamp.end())
     if start < 0:
         raise BadPage("Its revision has no <text>.")
-    content = page.find(b">", start) + 1
-    is_empty = page[content - 2 : content] == b"/>"
-    end = content if is_empty else page.find(b"<", content)
-    if page.find(b"<revision", end) >= 0:
+    text = _TEXT.match(page, start)
+    if text and page.find(b"<revision", text.end()) >= 0:
         raise BadDump(HISTORY)
-    if not (is_empty or page.startswith(b"</text>", end)) or page.count(b"<", 0, start) > MAX_TAGS:
+    if text is None or page.count(b"<", 0, start) > MAX_TAGS:
         raise BadDump(f"is not a well-formed dump ({title_of(page)!r} has no plain <text>, or far too many tags)")
-    closing = b"</revision></page>" if is_empty else b"</text></revision></page>"
-    text = plain_text(page[content:end])
-    if text is not None:
-        end = content
-    return _UNUSED.sub(b"", page[:timestamp]) + page[start:end] + closing, text
+    return page[: timestamp.end()] + text[0] + b"</revision></page>"
 
 
 def parse(pages: Sequence[bytes]) -> list[tuple[mwxml.Page, mwxml.Revision]]:
@@ -100,6 +86,11 @@ def parse_alone(page: bytes) -> tuple[mwxml.Page, mwxml.Revision]:
     forbidden = _forbidden_character(page)
     if forbidden is not None:
         raise BadPage(f"It has the character U+{forbidden:04X}, which XML forbids.")
+    saved = _found(_TIMESTAMP, page)
+    try:
+        datetime.datetime.strptime(saved, "%Y-%m-%dT%H:%M:%SZ")
+    except ValueError:
+        raise BadPage(f"Its revision was saved at {saved[:30]!r}, which is no time.") from None
     try:
         return parse([page])[0]
     except BadDump as error:
