@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Origin
-from zhcorpus.wikitext.expand.nodes import Node
+from zhcorpus.wikitext.preprocess.nodes import Node
+from zhcorpus.wikitext.renderers.call import Origin
 
 
 @dataclass(slots=True)

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from zhcorpus.script.converters import converter
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.expand.arguments import Arguments, Function
-from zhcorpus.wikitext.expand.nodes import Node
 from zhcorpus.wikitext.names import MAX_NAME, normal_title
+from zhcorpus.wikitext.namespaces import FILE, MEDIA, PREFIXES, TEMPLATE
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.links import FILE, MEDIA, PREFIXES, TEMPLATE, resolve_links
+from zhcorpus.wikitext.parse.links import resolve_links
+from zhcorpus.wikitext.preprocess.nodes import Node
 from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")

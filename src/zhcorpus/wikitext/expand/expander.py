@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Dropped, Origin
 from zhcorpus.wikitext.document import Evidence, Unknown
 from zhcorpus.wikitext.expand import functions
 from zhcorpus.wikitext.expand.arguments import Arguments
-from zhcorpus.wikitext.expand.nodes import Keyed, Node, keyed, parts_of
-from zhcorpus.wikitext.expand.scanner import split_calls
-from zhcorpus.wikitext.expand.shortcuts import drop_data_tables, side_effects_in
-from zhcorpus.wikitext.expand.tags import strip_tags
 from zhcorpus.wikitext.expand.templates import Template, Templates
 from zhcorpus.wikitext.lua.modules import find_module
 from zhcorpus.wikitext.names import MAX_NAME, template_name, without_prefix
 from zhcorpus.wikitext.page import BoxName, Page
+from zhcorpus.wikitext.preprocess.nodes import Keyed, Node, keyed, parts_of
+from zhcorpus.wikitext.preprocess.scanner import split_calls
+from zhcorpus.wikitext.preprocess.side_effects import side_effects_in
+from zhcorpus.wikitext.preprocess.tables import drop_data_tables
+from zhcorpus.wikitext.preprocess.tags import strip_tags
+from zhcorpus.wikitext.renderers.call import Call, Dropped, Origin
 
 # Beyond any of these limits, a call is unknown. They keep the time and memory of a page linear in its length.
 MAX_DEPTH = 80

@@ -7,11 +7,12 @@ from urllib.parse import quote_plus
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.data import table
-from zhcorpus.wikitext.expand import clock, tags
+from zhcorpus.wikitext.expand import clock
 from zhcorpus.wikitext.expand.arguments import Arguments, Function
 from zhcorpus.wikitext.expand.conditions import CONDITIONS
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import normal_title
+from zhcorpus.wikitext.preprocess import tags
 from zhcorpus.wikitext.renderers.languages import language_name
 from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate, group_digits
 

@@ -10,9 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Dropped, Renderer, silent
-from zhcorpus.wikitext.expand import functions, shortcuts, tags
-from zhcorpus.wikitext.expand.nodes import Node, keyed, parts_of
+from zhcorpus.wikitext.expand import functions
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.lua.modules import find_module
@@ -20,8 +18,11 @@ from zhcorpus.wikitext.names import template_name, without_prefix
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.links import resolve_links
-from zhcorpus.wikitext.parse.tables.resolve import dropped_table, table_attributes, why_not_prose
-from zhcorpus.wikitext.parse.tables.syntax import html_tables_as_wikitext, split_tables
+from zhcorpus.wikitext.parse.tables.syntax import html_tables_as_wikitext
+from zhcorpus.wikitext.preprocess import side_effects, tags
+from zhcorpus.wikitext.preprocess.nodes import Node, keyed, parts_of
+from zhcorpus.wikitext.preprocess.tables import dropped_table, split_tables, table_attributes, why_not_prose
+from zhcorpus.wikitext.renderers.call import Dropped, Renderer, silent
 
 _SOME_WORD = "x"
 _MAX_DEPTH = 12
@@ -100,7 +101,7 @@ def classify(source: str, dropped_tags: set[Reason], library: Library, look_up: 
 
     `dropped_tags` are the reasons for which tags, such as `<ref>`, have already been taken out of the source.
     """
-    if shortcuts.has_side_effect(source):
+    if side_effects.has_side_effect(source):
         return None, True
     outline = _Outline(library, look_up)
     text = outline.of(source)

@@ -10,19 +10,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Dropped, Renderer
 from zhcorpus.wikitext.document import Held
 from zhcorpus.wikitext.expand import functions
 from zhcorpus.wikitext.expand.kinds import classify
-from zhcorpus.wikitext.expand.nodes import Node, Parts, parts_of
-from zhcorpus.wikitext.expand.tags import strip_tags
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import normal_title
+from zhcorpus.wikitext.namespaces import CATEGORY, PREFIXES, TEMPLATE
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.links import CATEGORY, PREFIXES, TEMPLATE
+from zhcorpus.wikitext.preprocess.nodes import Node, Parts, parts_of
+from zhcorpus.wikitext.preprocess.tags import strip_tags
 from zhcorpus.wikitext.renderers import boxes
+from zhcorpus.wikitext.renderers.call import Dropped, Renderer
 from zhcorpus.wikitext.renderers.registry import Entry, disambiguation, find_entry
 
 _SUBSTITUTION = re.compile(r"(?<=\{\{)\s*\{\{\{[a-z♥]*\|(?:safesubst:)?\}\}\}(?=\s*[#\w])")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from zhcorpus.script.markup import is_sound
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.nodes import Node, parts_of
-from zhcorpus.wikitext.expand.tags import strip_tags
+from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.library.lua_strings import lua_strings
 from zhcorpus.wikitext.names import template_name
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.entities import decode_entities
+from zhcorpus.wikitext.preprocess.nodes import Node, parts_of
+from zhcorpus.wikitext.preprocess.tags import strip_tags
 
 _GROUP = re.compile(r"(?:(?:Module|Template|模[块塊组組板]|[样樣]板)\s*:\s*)?CGroup/(.+)", re.I)
 _NOT_GROUPS = re.compile(r"(?:.*/)?(?:core|doc|list|preload|sandbox|editintro)", re.I)

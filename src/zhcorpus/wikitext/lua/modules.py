@@ -4,10 +4,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from zhcorpus.script.mixed import to_simplified
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.lua import numbers, strings
 from zhcorpus.wikitext.names import spaced
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.registry import RENDERERS, Registry, names_in
 
 _YES, _NO = (

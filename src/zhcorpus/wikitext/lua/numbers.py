@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+)?")

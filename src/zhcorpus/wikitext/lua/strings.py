@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.lua.patterns import Unsupported, compiled
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
 _CAPTURE = re.compile("%(.)", re.S)

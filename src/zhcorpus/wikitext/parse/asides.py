@@ -1,56 +1,23 @@
 """Elements that are no part of the prose. The wiki's own classes and styles tell which they are."""
 
 import re
-from functools import lru_cache
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.classes import CITATION, ERROR, HIDDEN, MAX_ATTRIBUTES, attributes_of, why_aside
 from zhcorpus.wikitext.document import Evidence, Unknown
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.variants import rules_in
+from zhcorpus.wikitext.preprocess.side_effects import rules_in
 
-HIDDEN, _ERROR, _CITATION = "hidden", "error", "citation"
-# Each class, and a reason to drop it or one of the three words above. The earlier ones win.
-_CLASSES = {name: verdict for verdict, names in table("vocabulary")["classes"].items() for name in names.split()}
-_ROLES = {"navigation": Reason.NAVIGATION, "note": Reason.NAVIGATION}
 _BLOCKS = ("div", "table", "p", "center", "ul", "ol", "dl", "blockquote")
 _INLINE = ("span", "sup", "sub", "small", "strong", "cite", "font", "b", "i", "abbr")
 _READINGS = ("rt", "rp", "rtc")  # These hold the reading that stands above a character.
 
 _CANDIDATE = re.compile(rf"<(?i:({'|'.join(_BLOCKS + _INLINE)})\s([^<>]*)|({'|'.join(_READINGS)})(?:\s[^<>]*)?)>")
-_ATTRIBUTE = re.compile(r"""\b(class|style|role)\s*=\s*(?:"([^"]*)|'([^']*)|(\S*))""")
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|[=*#:;])|\Z")
 _READING_END = re.compile(r"[<\n]|\Z")
 _IN_COLUMNS = re.compile(r"width:[4-9][0-9](?:\.[0-9]+)?%")
 _LINE_START = re.compile(rf"(?:\A|[\n：{marks.BREAK}]|<li>)[*#:; {marks.DROPPED}]*\Z")
-_MAX_ATTRIBUTES = 1000
-
-
-def attributes_of(text: str) -> dict[str, str]:
-    """An element's class, style and role, in lower case."""
-    found = _ATTRIBUTE.findall(text[:_MAX_ATTRIBUTES].lower())
-    return {name: double or single or bare for name, double, single, bare in found}
-
-
-@lru_cache(maxsize=1 << 12)
-def why_aside(attributes: str) -> tuple[str, str] | None:
-    """Why an element with these attributes is no prose, and the class or style that says so."""
-    found = attributes_of(attributes)
-    classes = found.get("class", "").split()
-    for name in _CLASSES:
-        if name in classes:
-            return _CLASSES[name], name
-    if found.get("role") in _ROLES:
-        return _ROLES[found["role"]], found["role"]
-
-    style = found.get("style", "").replace(" ", "")
-    can_be_opened = "navcontent" in classes or "mw-collapsible-content" in classes
-    if ("display:none" in style and not can_be_opened) or "visibility:hidden" in style:
-        return HIDDEN, "display:none"
-    if "position:absolute" in style:
-        return Reason.CAPTION, "position:absolute"  # This is how labels are put on a map.
-    return None
 
 
 def drop_asides(text: str, page: Page) -> str:
@@ -65,7 +32,7 @@ def drop_asides(text: str, page: Page) -> str:
             continue
         verdict, evidence = why
         before = text[max(tag.start() - 30, 0) : tag.start()]
-        if verdict == _CITATION and _LINE_START.search(before):
+        if verdict == CITATION and _LINE_START.search(before):
             pieces += text[done : tag.start()], marks.SOURCE  # In a list of works, a citation is the text itself.
             done = tag.start()
             continue
@@ -93,7 +60,7 @@ def _why(name: str, attributes: str) -> tuple[str, str] | None:
         return Reason.TAG, "<rt>"
     if attributes.endswith("/") or name == "table":  # The first has no content, and `tables/` reads the second.
         return None
-    why = why_aside(attributes[:_MAX_ATTRIBUTES])
+    why = why_aside(attributes[:MAX_ATTRIBUTES])
     if why is None and name == "div" and "float" in attributes:
         style = attributes_of(attributes).get("style", "").replace(" ", "")
         if "float:right" in style and not _IN_COLUMNS.search(style):
@@ -115,9 +82,9 @@ def _element_ends(text: str, name: str) -> dict[int, int]:
 
 def _remains(name: str, verdict: str, evidence: str, content: str, page: Page) -> str:
     """Count a dropped element, and return what takes its place."""
-    if verdict == _ERROR:
+    if verdict == ERROR:
         return page.hole(Unknown("(error message)", Evidence.WIKI_ERROR, content))
-    if verdict == _CITATION:
+    if verdict == CITATION:
         return page.hole(Unknown("(citation in a sentence)", Evidence.PERHAPS_A_TAG, content))
     rules = rules_in(content)
     if verdict == HIDDEN:

@@ -5,8 +5,8 @@ import re
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.entities import decode_in_markup
 from zhcorpus.wikitext.page import Page, QuotationEdge
-from zhcorpus.wikitext.parse.entities import decode_in_markup
 from zhcorpus.wikitext.parse.scripts import flatten_scripts
 
 _INLINE_TAGS = (

@@ -5,19 +5,11 @@ from collections.abc import Mapping
 from urllib.parse import unquote
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.namespaces import CATEGORY, FILE, PREFIXES, UNSEEN
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.link_scanner import split_links
 
-MEDIA, FILE, TEMPLATE, CATEGORY = -2, 6, 10, 14  # These are MediaWiki's numbers for the namespaces.
-_UNSEEN = -3
-PREFIXES = {
-    **dict.fromkeys(table("vocabulary")["wiki_languages"].split(), _UNSEEN),
-    **dict.fromkeys(("file", "image", "文件", "档案", "檔案", "图像", "圖像", "图片", "圖片"), FILE),
-    **dict.fromkeys(("category", "cat", "分类", "分類"), CATEGORY),
-    marks.RESERVED: _UNSEEN,
-}
 _MAX_NESTING = 4
 _HAS_MARKUP = re.compile(r"[\[\]'\xa0\u200b-\u200f]")
 
@@ -49,7 +41,7 @@ def _without_words(target: str, label: str, page: Page, namespaces: Mapping[str,
     if namespace == FILE:
         page.losses.add(Reason.CAPTION, "File", label)
         return marks.PICTURE
-    if namespace == _UNSEEN:
+    if namespace == UNSEEN:
         return ""
     return None
 

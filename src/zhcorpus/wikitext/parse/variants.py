@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 from zhcorpus.script.markup import Markup, RuleChange, read_markup
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.entities import decode_entities
 
 _MAX_NESTING = 10  # This is MediaWiki's limit.
 _FLAT_MARKUP = re.compile(r"-\{([^{}]*)\}-")
-_RULE_MARKUP = re.compile(r"-\{([HAT-])\|([^{}]*)\}-")
 _BRACKETS = re.compile(r"(-\{|\}-)")
 _MISSING_DASH = re.compile(r"(-\{(?:[A-Z]\|)?\s*zh[^{}\n]*)\}(?!-)")
 # Spaces, punctuation and the signs of lists are never converted, and later steps must still see them.
@@ -18,13 +17,6 @@ _LETTER = rf"[^\0-\x20\u3000*#:;=|!()，。；：、！？（）《》{marks.NUM
 _WORDS = re.compile(f"{_LETTER}+(?: {_LETTER}+)*")
 _WORD_START = re.compile(r"[^\W_]")
 _NOT_PLAIN = re.compile(f"[{marks.CONTROLS}{marks.NUMBERED_CLASS}&{{}}]")
-
-
-def rules_in(dropped: str) -> str:
-    """The conversion rules in text that is being dropped, as markup that shows nothing. They hold all the same."""
-    if "-{" not in dropped:
-        return ""
-    return "".join(f"-{{{flag.replace('A', 'H')}|{rule}}}-" for flag, rule in _RULE_MARKUP.findall(dropped))
 
 
 def plain_rule(text: str, page: Page) -> str:

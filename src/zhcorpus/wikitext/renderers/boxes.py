@@ -4,9 +4,9 @@ import re
 
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer, parameters_in
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.losses import Reason
+from zhcorpus.wikitext.renderers.call import Call, Renderer, parameters_in
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _BOXES = table("boxes")

@@ -3,7 +3,7 @@
 import re
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _MAX_AUTHORS = 4

@@ -3,8 +3,8 @@
 import re
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

@@ -6,8 +6,8 @@ division has a page `PRC admin/data/<code>` with its name, and a page `PRC admin
 
 import re
 
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.library.store import Library
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
 _ZEROS = ("00", "00", "00", "000", "000")

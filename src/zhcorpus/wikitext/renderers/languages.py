@@ -1,8 +1,8 @@
 """Templates that give a name in another language, or its sound."""
 
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows, table
 from zhcorpus.wikitext.marks import shield
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
 NO = ("no", "n", "off", "none", "0", "false", "否")

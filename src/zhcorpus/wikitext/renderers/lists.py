@@ -1,6 +1,6 @@
 """Templates that take a list, or make one."""
 
-from zhcorpus.wikitext.call import Call, Renderer
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
 

@@ -3,8 +3,8 @@
 import re
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.marks import shield
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 
 _PARTS = re.compile(r"(⟨[^⟩]*⟩|«[^»]*»|\{[^{}]+\})")
 

@@ -2,8 +2,8 @@
 
 import re
 
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]*)?")
 _CODE = re.compile(r"([A-Z]{2,5})(?:-[0-9]{4})?")  # `ROC-1912` shows an older flag with the same name

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Dropped, Renderer, silent
 from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.renderers import boxes, citations, dates, divisions, languages, lists, places, titles
+from zhcorpus.wikitext.renderers.call import Call, Dropped, Renderer, silent
 from zhcorpus.wikitext.renderers.numbers import science, units
 from zhcorpus.wikitext.renderers.patterns import compile_pattern
 

@@ -1,8 +1,8 @@
 """Templates that open a lead with the name of its subject."""
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.names import without_qualifier
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.languages import NO, labelled, language_name
 from zhcorpus.wikitext.renderers.patterns import joined
 

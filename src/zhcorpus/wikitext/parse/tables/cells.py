@@ -3,10 +3,11 @@
 import re
 
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.classes import HIDDEN, why_aside
 from zhcorpus.wikitext.document import Text
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.asides import HIDDEN, why_aside
-from zhcorpus.wikitext.parse.tables.syntax import SourceCell, read_table, split_tables
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, read_table
+from zhcorpus.wikitext.preprocess.tables import split_tables
 
 _UNSEEN = re.compile(rf"<[^<>]*>|&nbsp;|[\s{marks.CONTROLS}]")
 _ITEM = re.compile(rf"\n[ {marks.DROPPED}]*[*#]+[*#:; ]*|<li(?:\s[^<>]*)?>")

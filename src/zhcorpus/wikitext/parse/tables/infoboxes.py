@@ -8,8 +8,9 @@ from zhcorpus.wikitext.document import Field, Infobox
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.tables.cells import Slots, is_hidden, visible
-from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, read_table, split_tables
-from zhcorpus.wikitext.parse.variants import rules_in
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, read_table
+from zhcorpus.wikitext.preprocess.side_effects import rules_in
+from zhcorpus.wikitext.preprocess.tables import split_tables
 
 _MAX_NESTING = 4
 _LONGEST_LABEL = 30

@@ -3,27 +3,24 @@
 import re
 
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.classes import attributes_of
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.asides import HIDDEN, attributes_of, why_aside
 from zhcorpus.wikitext.parse.tables.cells import visible
 from zhcorpus.wikitext.parse.tables.grids import grid_of
 from zhcorpus.wikitext.parse.tables.infoboxes import infobox_of
-from zhcorpus.wikitext.parse.tables.syntax import (
-    SourceCell,
-    SourceTable,
+from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable, html_tables_as_wikitext, read_table
+from zhcorpus.wikitext.preprocess.tables import (
+    dropped_table,
     end_of_rows,
     has_heading,
-    html_tables_as_wikitext,
-    read_table,
     split_tables,
+    table_attributes,
+    why_not_prose,
 )
-from zhcorpus.wikitext.parse.variants import rules_in
 
 _MAX_NESTING = 6
 _MAX_CELLS_OF_A_FRAME = 4  # A table with no more cells than this may be a mere frame around other tables.
-_DATA_CLASSES = ("wikitable", "sortable", "prettytable")
-_REASONS = {str(reason): reason for reason in Reason}
 _HOLDS_BLOCKS = re.compile(rf"\n *(?:[*#:;=]|\{{\||[{marks.TABLE}{marks.GAP}])|<(?:li|poem|blockquote)\b")
 _SENTENCE = re.compile(r"[^。\n]{5}[。！？]|\w{2} \w+ \w{2,}[.!?](?:\s|$)")
 _TAG = re.compile(r"<[^<>]*>")
@@ -44,29 +41,6 @@ def resolve_tables(text: str, page: Page) -> str:
         return "\n" + marks.TABLE
 
     return _STRAY_ROWS.sub(stray_row, _resolve("\n" + text, page, 0))[1:]
-
-
-def table_attributes(source: str) -> str:
-    return source[2:1000].partition("\n")[0]
-
-
-def why_not_prose(attributes: str) -> tuple[str, str] | None:
-    """The reason to drop a table whose attributes tell what it is, and the class that says so."""
-    aside = why_aside(attributes)
-    if aside:
-        return aside
-    for name in _DATA_CLASSES:
-        if name in attributes:
-            return Reason.TABLE, name
-    return None
-
-
-def dropped_table(source: str, why: tuple[str, str], page: Page) -> str:
-    """Count a table that goes, and return what takes its place."""
-    verdict, name = why
-    if verdict != HIDDEN:
-        page.losses.add(_REASONS.get(verdict, Reason.BOX), name, source)
-    return (marks.TABLE if verdict == Reason.TABLE else marks.GAP) + rules_in(source)
 
 
 def _resolve(text: str, page: Page, depth: int) -> str:

@@ -1,16 +1,11 @@
-"""Finding the tables of a text, and cutting one into rows and cells."""
+"""Cutting a table into rows and cells."""
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.preprocess.tables import INDENT
 
-# What may stand before the sign that starts a table, a row or a cell.
-_INDENT = f" \t{marks.DROPPED}{marks.BREAK}"
-_EDGE = re.compile(rf"\n[:{_INDENT}]*(?:(\{{\|)|\|\}}(?!\}}))")
-_HEADING = re.compile(r"\n==")
-_END_OF_ROWS = re.compile(r"\n(?:==|[ \t]*\n(?![ \t]*[|!\n]))|\Z")
 _HTML_TAG = re.compile(r"<(/?)(?i:(table|tr|td|th|caption))(?:\s([^<>]*))?>")
 _AS_WIKITEXT = {"table": "\n{{| {}\n", "tr": "\n|- {}\n", "td": "\n| {} |", "th": "\n! {} |", "caption": "\n|+ {} |"}
 # A template may bring the pipe that ends a cell's attributes, as in `rowspan=2 {{won}}`. This one is unknown.
@@ -50,50 +45,6 @@ def html_tables_as_wikitext(text: str) -> str:
     return _HTML_TAG.sub(rewritten, text)
 
 
-def split_tables(text: str, unclosed_too: bool = True) -> list[str]:
-    """Text and its outermost tables in turn. `text` must start with a newline."""
-    edges = [edge for span in _table_spans(text, unclosed_too) for edge in span]
-    return [text[start:end] for start, end in pairwise([0, *edges, len(text)])]
-
-
-def _table_spans(text: str, unclosed_too: bool) -> list[tuple[int, int]]:
-    """The start and end of each outermost table.
-
-    A table that is never closed ends at the next heading, or at the next paragraph that is not a row.
-    """
-    ends: dict[int, int | None] = {}
-    opened = []
-    for edge in _EDGE.finditer(text):
-        if edge[1]:
-            opened.append(edge.start(1))
-            ends[edge.start(1)] = None
-        elif opened:
-            ends[opened.pop()] = edge.end()
-
-    spans: list[tuple[int, int]] = []
-    done = 0
-    for start, end in ends.items():
-        if start < done:
-            done = max(done, end or 0)
-            spans[-1] = spans[-1][0], done  # A table that is left open holds the whole of one that starts in it.
-            continue
-        if end is None and unclosed_too:
-            end = end_of_rows(text, start)
-        if end is not None:
-            spans.append((start, end))
-            done = end
-    return spans
-
-
-def end_of_rows(text: str, start: int) -> int:
-    found = _END_OF_ROWS.search(text, start)
-    return found.start() if found else len(text)
-
-
-def has_heading(source: str) -> bool:
-    return _HEADING.search(source) is not None
-
-
 def read_table(source: str) -> SourceTable:
     """`source` starts with `{|`. A table inside a cell stays in that cell's content as it is."""
     table = SourceTable()
@@ -101,7 +52,7 @@ def read_table(source: str) -> SourceTable:
     open_lines = table.outside  # A line that starts no cell carries on the one before it.
     depth = 0  # This many tables are open inside the cell.
     for line in source.split("\n")[1:]:
-        bare = line.lstrip(_INDENT)
+        bare = line.lstrip(INDENT)
         if bare.lstrip(":").startswith("{|"):
             depth += 1
             open_lines.append(line)

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from zhcorpus.script.mixed import to_simplified
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import table
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate, group_digits, rounded
 from zhcorpus.wikitext.renderers.patterns import joined
 

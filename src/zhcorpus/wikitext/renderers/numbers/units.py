@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from zhcorpus.wikitext.call import Call, Renderer
 from zhcorpus.wikitext.data import rows, table
+from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.numbers.arithmetic import rounded
 
 _NUMBER = re.compile(r"[-−+]?(?:[0-9][0-9,]{0,24}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.scanner import split_calls
+from zhcorpus.wikitext.preprocess.scanner import split_calls
 
 
 class Keyed(NamedTuple):

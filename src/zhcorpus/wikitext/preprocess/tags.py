@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Code, Formula, Listing
+from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.entities import decode_entities
 
 _MARKUP = re.compile(r"\[\[[^\[\]]+\]\]|\{\{[^{}]+\}\}|''[^'\s,)]|-\{|<[a-z][^<>]*>")
 _INLINE = re.compile(r"\binline\b|enclose\W+none")

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Evidence, Unknown
-from zhcorpus.wikitext.expand.nodes import Keyed
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.preprocess.nodes import Keyed
 
 _PARAMETER = re.compile(r"\{\{\{\s*([^{}|]*?)\s*[|}]")
 

@@ -1,0 +1,1 @@
+"""Wikitext before any template is expanded: its comments and tags, its calls, and what can be left unexpanded."""
