@@ -22,5 +22,5 @@ ENV PATH=/opt/zhcorpus/bin:/usr/local/bin:/usr/bin:/bin \
     NUMBA_CACHE_DIR=/app/data/.numba
 USER zhcorpus
 WORKDIR /app
-COPY prefect.yaml ./
+COPY flows/prefect.yaml ./
 CMD ["zhcorpus", "--help"]

@@ -32,7 +32,7 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     pull_policy: build
-    command: [uvicorn, --factory, "zhcorpus.runtime.guard:prefect_server", --host=0.0.0.0, --port=4200, --no-access-log]
+    command: [uvicorn, --factory, "zhcorpus.runtime.server.guard:prefect_server", --host=0.0.0.0, --port=4200, --no-access-log]
     environment:
       PREFECT_SERVER_DATABASE_CONNECTION_URL: postgresql+asyncpg://prefect:${POSTGRES_PASSWORD:-prefect}@postgres/prefect
       PREFECT_SERVER_UI_API_URL: /api

@@ -1,11 +1,12 @@
 """A flow as the UI shows it: the form of its parameters, the names of its runs, and its errors in the form's words."""
 
 import functools
+import json
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
+from prefect import get_run_logger
 from prefect.runtime import flow_run
 from prefect.states import Failed
 from pydantic import Field
@@ -13,20 +14,26 @@ from pydantic.fields import FieldInfo
 
 from zhcorpus.errors import ZhcorpusError, explanation
 from zhcorpus.io.printable import printable
-from zhcorpus.runtime.prefect_internals import is_made_up_name
+from zhcorpus.runtime.run_logs import hide_tracebacks_of_explained_errors
 from zhcorpus.settings import Settings
+from zhcorpus.settings.signatures import without_nulls
 from zhcorpus.tasks.schedule import deployed_run, for_this_run
 
 _OPTION = re.compile(r"(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)")
+_SET_BY_A_PRESET = Settings(preset="chat").model_fields_set
 
 
 def as_flow_parameter(name: str, field: FieldInfo) -> object:
-    shown = Field(description=in_the_forms_words(field.description or ""), json_schema_extra=field.json_schema_extra)
-    return Annotated[(field.annotation, *field.metadata, shown)]
+    """Annotate a setting for the form. One that a preset replaces starts as None, so a value there was typed."""
+    kind: Any = field.annotation
+    description = in_the_forms_words(field.description or "")
+    if name in _SET_BY_A_PRESET and field.default not in (None, []):
+        kind, description = kind | None, f"{description} By default {json.dumps(field.default)}, or the preset's."
+    return Annotated[(kind, *field.metadata, Field(description=description, json_schema_extra=field.json_schema_extra))]
 
 
 def in_the_forms_words(message: str) -> str:
-    """The option `--vocab-size` is the parameter `vocab_size`."""
+    """Name each option as the form does: `--vocab-size` becomes `vocab_size`."""
 
     def parameter(option: re.Match[str]) -> str:
         name = option[1].replace("-", "_")
@@ -36,43 +43,33 @@ def in_the_forms_words(message: str) -> str:
 
 
 def failing_in_one_sentence(function: Callable[..., Any]) -> Callable[..., Any]:
-    """In a deployment, a failure that the user can act on becomes the run's state. Elsewhere it is raised."""
+    """Make a failure that the user can act on the run's state, and an error in its log. A caller gets it raised."""
 
     @functools.wraps(function)
     def explained(**parameters: Any) -> Any:
+        hide_tracebacks_of_explained_errors()
         try:
             return function(**parameters)
         except Exception as error:
             sentence = explanation(error)
-            if sentence is None or deployed_run() is None:
+            if sentence is None:
                 raise
             sentence = printable(in_the_forms_words(sentence))
-            return Failed(message=sentence, data=ZhcorpusError(sentence))
+            get_run_logger().error("%s", sentence)
+            return Failed(message=sentence, data=error)
 
     return explained
 
 
 def run_name() -> str:
-    """A name that someone has given stays. Any other becomes one such as `zhwiki 2026-12-01 zh-cn`."""
-    given = flow_run.get_name() or ""
-    if not is_made_up_name(given):
+    """Name a run like `zhwiki 2026-12-01 zh-tw`. One that a person starts from the deployment has its name already."""
+    given, run = flow_run.get_name() or "", deployed_run()
+    if run and not run.auto_scheduled:
         return given
-    parameters = flow_run.get_parameters()
     try:
-        settings = for_this_run(Settings(**parameters))
+        settings = for_this_run(Settings(**without_nulls(flow_run.get_parameters())))
     except ZhcorpusError:  # The run is about to fail, and will say why.
         return given
-    words = [_name_of_dump(settings)]
-    if "variant" in parameters:  # The flow `download` has none.
-        words.append(settings.variant)
-    if settings.format != "text":
-        words.append(settings.format)
-    return " ".join(words)
-
-
-def _name_of_dump(settings: Settings) -> str:
-    if settings.sample:
-        return "sample"
-    if settings.dump:
-        return Path(settings.dump[0]).name
-    return f"{settings.wiki} {settings.date}"
+    dump = settings.dump[0].name if settings.dump else f"{settings.wiki} {settings.date}"
+    choices = [choice for choice in (settings.variant, settings.format) if choice not in ("auto", "text")]
+    return " ".join(["sample" if settings.sample else dump, *choices])

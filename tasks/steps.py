@@ -12,7 +12,6 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
 from zhcorpus.errors import Transient
-from zhcorpus.runtime.prefect_internals import log_our_errors_without_tracebacks
 from zhcorpus.steps import cache
 
 RETRY_SECONDS = [1, 5, 20]
@@ -21,7 +20,6 @@ _PASSING = (
     *(errno.EIO, errno.ESTALE, errno.ETIMEDOUT, errno.EAGAIN, errno.EBUSY, errno.EINTR, errno.EMFILE, errno.ENFILE),
     *(errno.ENOMEM, errno.ECONNRESET, errno.ENOTCONN, errno.ENETDOWN, errno.ENETUNREACH, errno.EHOSTDOWN),
 )
-log_our_errors_without_tracebacks()
 
 
 def _may_pass(_task: Any, _run: Any, state: State[Any]) -> bool:

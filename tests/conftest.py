@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support.buckets import bucket, s3_server  # noqa: F401
 from support.dumps import dump_xml, invented_pages, invented_text, write_dump
-from support.flows import api, corpus, task_states  # noqa: F401
+from support.flows import api, api_session, corpus, task_states  # noqa: F401
 from support.site import DumpSite
 
 from zhcorpus import tokenizer

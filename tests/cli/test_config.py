@@ -36,7 +36,7 @@ def test_the_command_line_wins_even_with_a_default_and_paths_start_from_the_file
     settings = settings_of(content, "--variant", "zh-cn", "--exclude-category", "丙")
     assert settings.model_dump(exclude_defaults=True) == {
         **{"format": "markdown", "date": "2026-12-01", "no_train": True, "max_similar": 3},
-        **{"dump": [Path("conf/a.bz2")], "exclude_category": ["丙"]},
+        **{"dump": [Path("conf/a.bz2")], "variant": "zh-cn", "exclude_category": ["丙"]},
     }
 
 

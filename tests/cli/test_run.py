@@ -50,3 +50,8 @@ def test_bad_options_fail_before_any_work(tmp_path, capsys, words, fault):
     code, said = call(capsys, "run", "--sample", "--data-dir", tmp_path, *words)
     assert code == 1 and fault in said and said.count("\n") == 1
     assert not any(tmp_path.iterdir())
+
+
+def test_a_dump_without_its_option_is_answered_with_the_option(tmp_path, capsys):
+    code, said = call(capsys, "run", "--sample", "a 1.bz2", "b.bz2", "--data-dir", tmp_path)
+    assert code == 1 and "--dump 'a 1.bz2' --dump b.bz2" in said

@@ -4,7 +4,7 @@ import socket
 
 from support.commands import call
 
-from zhcorpus.runtime.server.launch import address_file, claim_data_dir
+from zhcorpus.runtime.server.home import Home
 
 
 def test_a_port_that_is_taken_is_named(site, tmp_path, capsys):
@@ -15,12 +15,12 @@ def test_a_port_that_is_taken_is_named(site, tmp_path, capsys):
 
 
 def test_a_data_directory_is_served_only_once(site, tmp_path, capsys):
-    with claim_data_dir(tmp_path, print):
-        address_file(tmp_path).write_text(f"{site.url}/api")
+    with Home(tmp_path).claim(print):
+        Home(tmp_path).address_file.write_text(f"{site.url}/api")
         status, said = call(capsys, "serve", "--data-dir", tmp_path, "--mirror", site.url)
     assert status == 1 and f"is being served already, at {site.url}." in said
 
 
-def test_a_host_name_needs_a_password(site, tmp_path, capsys):
-    status, said = call(capsys, "serve", "--data-dir", tmp_path, "--mirror", site.url, "--host-name", "corpus.example")
-    assert status == 1 and "needs a password" in said
+def test_a_host_name_is_not_an_address(site, tmp_path, capsys):
+    status, said = call(capsys, "serve", "--data-dir", tmp_path, "--mirror", site.url, "--host-name", "http://a.b")
+    assert status == 1 and "give only the name" in said

@@ -4,7 +4,6 @@ import errno
 import shutil
 
 import pytest
-import requests
 from support.commands import articles, manifest
 from support.dumps import dump_xml, invented_pages, write_dump
 
@@ -22,7 +21,7 @@ def test_every_task_is_retried(api):
 
 @pytest.mark.parametrize(("number", "tries"), [(errno.EIO, 2), (errno.ENOSPC, 1)])
 def test_only_a_fault_that_can_pass_is_retried_and_the_server_records_it(
-    corpus, api, task_states, monkeypatch, number, tries
+    corpus, api, api_session, task_states, monkeypatch, number, tries
 ):
     from zhcorpus.tasks import shards
 
@@ -42,7 +41,7 @@ def test_only_a_fault_that_can_pass_is_retried_and_the_server_records_it(
         assert len(articles(corpus(sample=True, no_train=True))) == 10
     task_states(8 if tries == 2 else 3)
     wanted = {"task_runs": {"name": {"like_": "index"}}, "sort": "EXPECTED_START_TIME_DESC", "limit": 1}
-    assert requests.post(f"{api}/task_runs/filter", json=wanted).json()[0]["run_count"] == tries == len(calls)
+    assert api_session.post(f"{api}/task_runs/filter", json=wanted).json()[0]["run_count"] == tries == len(calls)
 
 
 @pytest.mark.parametrize("step", ["index_shard", "make_library", "choose_articles"])

@@ -2,6 +2,7 @@ import os
 
 import httpx
 import pytest
+from requests.utils import get_environ_proxies
 
 from zhcorpus.io import proxies
 
@@ -19,12 +20,13 @@ def test_httpx_starts_with_any_form_of_the_variables(proxy, bypass):
     os.environ.update(ALL_PROXY=proxy, https_proxy=proxy, no_proxy=bypass)
     proxies.tidy_environment()
     httpx.Client().close()
-    assert os.environ["no_proxy"] == "*" or "127.0.0.1" in os.environ["no_proxy"].split(",")
-    assert proxies.any_is_set()
+    for host in ("127.0.0.1", "127.0.0.2", "localhost", "[::1]"):
+        assert get_environ_proxies(f"http://{host}:4200/") == {}
 
 
-def test_a_proxy_that_httpx_cannot_use_still_serves_our_downloads():
-    os.environ.update(all_proxy="socks4://127.0.0.1:9", no_proxy="near.example")
+@pytest.mark.parametrize("host", ["near.example", "10.1.2.3", "[fd00::1]"])
+def test_the_proxy_serves_all_hosts_but_those_listed(host):
+    os.environ.update(ALL_PROXY="socks://127.0.0.1:9", NO_PROXY="near.example, 10.0.0.0/8;[fd00::1],fe80::/10")
     proxies.tidy_environment()
-    assert proxies.proxies_for("https://far.example/") == {"all": "socks4://127.0.0.1:9"}
-    assert proxies.proxies_for("https://near.example/") == {"no_proxy": "near.example"}
+    assert get_environ_proxies("https://far.example/")["all"] == "socks5h://127.0.0.1:9"
+    assert get_environ_proxies(f"https://{host}/") == {}

@@ -3,24 +3,18 @@
 Each takes the `api` fixture, because Prefect must not be imported before the tests' server is up.
 """
 
-import datetime
 import multiprocessing
 import os
 import signal
-import ssl
 import subprocess
 import sys
 import threading
-import uuid
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import pytest
-import requests
 
 from zhcorpus import ZhcorpusError
 from zhcorpus.runtime import prefect_internals
-from zhcorpus.runtime.server import environment, launch, serve
 
 
 def in_a_worker(function, folder):
@@ -72,53 +66,6 @@ def test_a_worker_has_the_settings_although_they_are_not_sent(api, tmp_path):
 
     with temporary_settings({PREFECT_API_REQUEST_TIMEOUT: 61.5}):
         assert in_a_worker(request_timeout, tmp_path) == 61.5
-
-
-def test_pending_logs_are_on_the_server_and_the_event_queue_is_closed_after_the_drain(api):
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-
-    run, now = str(uuid.uuid4()), datetime.datetime.now(datetime.UTC).isoformat()
-    events = EventsWorker.instance()
-    APILogWorker.instance().send({"name": "a", "level": 20, "message": "last", "timestamp": now, "flow_run_id": run})
-    prefect_internals.send_pending_events_and_logs(20)
-    logs = requests.post(f"{api}/logs/filter", json={"logs": {"flow_run_id": {"any_": [run]}}}).json()
-    assert [log["message"] for log in logs] == ["last"]
-    assert EventsWorker.instance() is not events
-
-
-def test_a_client_loads_only_one_certificate(api, monkeypatch):
-    from prefect.client.orchestration import SyncPrefectClient
-
-    loaded, create = [], ssl.create_default_context
-    monkeypatch.setattr(ssl, "create_default_context", lambda cafile: loaded.append(cafile) or create(cafile=cafile))
-    with SyncPrefectClient(api) as client:
-        assert client.api_healthcheck() is None
-    # Prefect's background threads may make clients of their own meanwhile, so the loads are not counted.
-    assert {Path(path).read_text("utf-8").count("BEGIN CERTIFICATE") for path in loaded} == {1}
-
-
-def test_prefects_application_answers_behind_the_guard(api):
-    assert requests.get(f"{api}/health").json() is True
-    assert requests.get(f"{api}/health", headers={"Origin": "https://site.example"}).status_code == 403
-
-
-def test_prefect_knows_each_setting_that_we_give_it(api):
-    """Prefect ignores a variable that it does not know, so a renamed setting would go unnoticed."""
-    from prefect.settings import Settings
-    from prefect.settings.legacy import _get_valid_setting_names
-
-    ours = {*prefect_internals.PROMPT_TASK_RECORDING, *environment.NO_TELEMETRY, *launch._FOR_ONE_RUN, *serve._WORKER}
-    assert ours - _get_valid_setting_names(Settings) == {"DO_NOT_TRACK"}
-
-
-def test_names_that_prefect_makes_up_are_told_from_typed_ones(api):
-    from prefect.utilities.names import generate_slug
-
-    assert all(prefect_internals.is_made_up_name(generate_slug(2)) for _ in range(500))
-    assert not any(
-        map(prefect_internals.is_made_up_name, ["my-test", "december", "for-otter", "Small-test", "My-Test", ""])
-    )
 
 
 def test_workers_start_before_a_large_dump_arrives_and_are_replaced_if_killed_while_they_wait(api, tmp_path):

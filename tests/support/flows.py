@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import requests
 
 from support.commands import wait_for
 from zhcorpus.runtime.server.connect import prefect_api
@@ -13,8 +14,16 @@ from zhcorpus.runtime.server.connect import prefect_api
 @pytest.fixture(scope="session")
 def api(tmp_path_factory):
     """One real server, started as `zhcorpus run` starts it."""
-    with prefect_api(tmp_path_factory.mktemp("server"), print, preload="zhcorpus.flows.corpus"):
+    with prefect_api(tmp_path_factory.mktemp("server"), print):
         yield os.environ["PREFECT_API_URL"]
+
+
+@pytest.fixture
+def api_session(api):
+    """Requests with the password of that server."""
+    with requests.Session() as session:
+        session.auth = tuple(os.environ["PREFECT_API_AUTH_STRING"].split(":", 1))
+        yield session
 
 
 @pytest.fixture
@@ -29,19 +38,18 @@ def corpus(api, tmp_path):
 
 
 @pytest.fixture
-def task_states(api):
+def task_states(api, api_session):
     """Of the last run, once `count` tasks have ended: how many of each name ended in each state."""
-    import requests
 
     def states(count):
-        (run,) = requests.post(f"{api}/flow_runs/filter", json={"sort": "START_TIME_DESC", "limit": 1}).json()
+        (run,) = api_session.post(f"{api}/flow_runs/filter", json={"sort": "START_TIME_DESC", "limit": 1}).json()
         wanted = {
             "flow_runs": {"id": {"any_": [run["id"]]}},
             "task_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED"]}}},
         }
 
         def ended():
-            tasks = requests.post(f"{api}/task_runs/filter", json=wanted).json()
+            tasks = api_session.post(f"{api}/task_runs/filter", json=wanted).json()
             return len(tasks) >= count and tasks
 
         return Counter((task["name"].split()[0], task["state_name"]) for task in wait_for(ended, 20))

@@ -16,10 +16,25 @@ PREFECT = [sys.executable, "-m", "prefect"]
 class Served:
     def __init__(self, env, port):
         self._env = env
-        self.port, self.api = port, f"http://127.0.0.1:{port}/api"
+        self.port, self.ui, self.api = port, f"http://127.0.0.1:{port}", f"http://127.0.0.1:{port}/api"
         self.http = requests.Session()
+        self.password = ""
         self.was_killed = False
         self.said = ""  # all that it printed; the notes are there only once it has ended
+
+    def use_password(self, password):
+        self.password, self.http.auth = password, tuple(password.split(":", 1))
+
+    def environment(self):
+        """That of a shell in which the lines that `serve` prints were run."""
+        return environment(PREFECT_API_URL=self.api, PREFECT_API_AUTH_STRING=self.password)
+
+    def log_in(self, page, site=None):
+        page.goto(f"{site or self.ui}/v2/")
+        page.locator("input[type=password]").fill(self.password)
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="Deployments").first.wait_for()
+        return page
 
     def get(self, path):
         return self._json(self.http.get(f"{self.api}/{path}"))
@@ -76,8 +91,7 @@ class Served:
 
     def run_deployment(self, *parameters):
         words = ["deployment", "run", "corpus/zhwiki", "--watch", "--watch-interval", "1"]
-        env = environment(PREFECT_API_URL=self.api)
-        run(*words, *(f"--param={each}" for each in parameters), command=PREFECT, env=env)
+        run(*words, *(f"--param={each}" for each in parameters), command=PREFECT, env=self.environment())
 
     def kill(self):
         """As a power cut does."""
@@ -97,8 +111,13 @@ def serving(data_dir, mirror, *options, command=ZHCORPUS, **variables):
     ) as process:
         served = Served(env, port)
         try:
-            served.said = "".join(process.stdout.readline() for _ in range(3))
+            for line in process.stdout:
+                served.said += line
+                if "prefect deployment run" in line:
+                    break
             assert f"  export PREFECT_API_URL={served.api}\n" in served.said
+            chosen = variables.get("PREFECT_SERVER_API_AUTH_STRING")
+            served.use_password(chosen or (data_dir / ".prefect/password").read_text("utf-8").strip())
             yield served
         finally:
             process.terminate()

@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Importing rich would be most of the time that --help takes.
 )
-app.command(cls=GroupedHelp)(corpus.run)
+app.command(cls=GroupedHelp, context_settings={"allow_extra_args": True})(corpus.run)  # It answers these itself.
 app.command(cls=CheckedCommand)(corpus.download)
 app.command(cls=GroupedHelp)(corpus.serve)
 app.command(cls=GroupedHelp)(tokenizer.train)

@@ -12,31 +12,35 @@ import typer
 from zhcorpus.cli.config import Config
 from zhcorpus.cli.options import with_options
 from zhcorpus.cli.terminal import bars, say, warn
-from zhcorpus.io import proxies
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.proxies import proxy_variables
 from zhcorpus.settings import Options, Settings, SiteSettings
+from zhcorpus.settings.site import without_login
 
 
 def parameters_of(settings: Options) -> dict[str, Any]:
-    return settings.model_dump(mode="json", exclude_defaults=True)
+    """Return the values that were given, also those that equal a default, as a flow's parameters."""
+    return settings.model_dump(mode="json", exclude_unset=True)
 
 
 @with_options(Settings)
-def run(settings: Settings, config: Config = None) -> None:
+def run(settings: Settings, context: typer.Context, config: Config = None) -> None:
     """Turn a dump into a release: a Parquet corpus and a tokenizer."""
+    if context.args:
+        raise ZhcorpusError(f"`run` takes only options. To read a dump, write: {_dump_options(context.args)}")
     make_release(settings)
+
+
+def _dump_options(paths: list[str]) -> str:
+    return shlex.join(word for path in paths for word in ("--dump", without_login(path) if "://" in path else path))
 
 
 def make_release(settings: Settings) -> Path:
     from zhcorpus.runtime.server.connect import prefect_api
 
-    def compiling() -> contextlib.AbstractContextManager[None]:
-        from zhcorpus.runtime.compiling import compiling_ahead
-
-        return compiling_ahead(settings.trains)
-
     started = time.monotonic()
     os.environ.update(settings.login_environment)
-    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.corpus", beside=compiling), bars():
+    with prefect_api(settings.data_dir, warn), bars():
         from zhcorpus.flows.corpus import corpus
 
         state = corpus(**parameters_of(settings), return_state=True)
@@ -51,12 +55,12 @@ def download(settings: SiteSettings) -> None:
     from zhcorpus.runtime.server.connect import prefect_api
 
     os.environ.update(settings.login_environment)
-    with prefect_api(settings.data_dir, warn, preload="zhcorpus.flows.download"), bars():
+    with prefect_api(settings.data_dir, warn), bars():
         from zhcorpus.flows.download import download as flow
 
         paths = flow(**parameters_of(settings))
-    command = shlex.join(["zhcorpus", "run", *(word for path in paths for word in ("--dump", path))])
-    say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.", f"  {command}")
+    say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.")
+    say(f"  zhcorpus run {_dump_options(paths)}")
 
 
 @with_options(Settings)
@@ -64,7 +68,7 @@ def serve(
     settings: Settings,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 4200,
     host_name: Annotated[
-        str | None, typer.Option(help="The name under which a proxy such as nginx offers the UI. It needs a password.")
+        str | None, typer.Option(help="The name under which a proxy such as nginx offers the UI.")
     ] = None,
     config: Config = None,
 ) -> None:
@@ -72,26 +76,29 @@ def serve(
 
     The options of `run` that you give become the deployment's defaults. Its other defaults and its schedules stay.
     """
+    from zhcorpus.runtime.server.home import Home
     from zhcorpus.runtime.server.serve import serve as serve_until_stopped
 
-    def on_ready(api: str, notes: list[str]) -> None:
-        # Prefect's own command would send its requests for 127.0.0.1 to the proxy.
-        bypass = "no_proxy='*' " if proxies.any_is_set() else ""
+    home = Home(settings.data_dir)
+
+    def on_ready(notes: list[str]) -> None:
+        # The password itself is not printed, because a service's output goes to a log.
+        if home.password() == home.stored_password():
+            login = f"the line in {home.password_file}"
+            exports = [f'  export PREFECT_API_AUTH_STRING="$(cat {shlex.quote(str(home.password_file))})"']
+        else:
+            login, exports = "your own password, which `prefect` reads from PREFECT_API_AUTH_STRING", []
+        bypass = "no_proxy='*' " if proxy_variables() else ""  # Prefect's own command would ask the proxy.
         public = f", and at https://{host_name} through your proxy" if host_name else ""
+        ui = home.served_api().removesuffix("/api")
         say(
-            f"The Prefect UI is at {api.removesuffix('/api')}{public}. Ctrl-C stops everything. In another shell:",
-            f"  export PREFECT_API_URL={api}",
+            f"The Prefect UI is at {ui}{public}. Log in with {login}. Ctrl-C stops everything. In another shell:",
+            f"  export PREFECT_API_URL={home.served_api()}",
+            *exports,
             f"  {bypass}prefect deployment run corpus/zhwiki --watch",
             *notes,
         )
 
     os.environ.update(settings.login_environment)
-    parameters = settings.model_dump(mode="json", exclude_unset=True)
     with contextlib.suppress(KeyboardInterrupt):
-        serve_until_stopped(settings.data_dir, port, host_name, _load_flow, parameters, on_ready, warn)
-
-
-def _load_flow() -> Any:
-    from zhcorpus.flows.corpus import corpus
-
-    return corpus
+        serve_until_stopped(home, port, host_name, parameters_of(settings), on_ready, warn)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -11,6 +12,11 @@ from zhcorpus.settings import Options
 Result = TypeVar("Result")
 
 
+def without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the parameters that are None, which means that they were not given."""
+    return {name: value for name, value in parameters.items() if value is not None}
+
+
 def expand_settings(
     model: type[Options],
     annotate: Callable[[str, FieldInfo], object],
@@ -18,15 +24,15 @@ def expand_settings(
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     """Replace a function's `settings` parameter by one parameter for each field of `model`.
 
-    Typer and Prefect pass every default as if it had been chosen, which would override a preset. So a default is
-    handed on only if `named_by_user` lists its setting.
+    Typer and Prefect pass every default as if it had been chosen, which would override a preset. So a parameter's
+    default is handed on only if `named_by_user` lists it. None is never handed on.
     """
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         fields = {name: _parameter(name, field, annotate(name, field)) for name, field in model.model_fields.items()}
 
         def expanded(**values: Any) -> Result:
-            passed = {name: values.pop(name) for name in fields if name in values}
+            passed = without_nulls({name: values.pop(name) for name in fields if name in values})
             named = named_by_user()
             chosen = {name: value for name, value in passed.items() if name in named or value != fields[name].default}
             return function(settings=model(**chosen), **values)
@@ -45,8 +51,9 @@ def expand_settings(
 
 
 def _parameter(name: str, field: FieldInfo, annotation: object) -> inspect.Parameter:
-    """A setting that takes one value or several is a list on the command line, so its default is one too."""
-    default = field.default
-    if get_origin(get_args(annotation)[0]) is list and not isinstance(default, list):
+    """Make a parameter whose default suits its annotation: None if that is optional, and a list if it is a list."""
+    kind = get_args(annotation)[0]
+    default = None if NoneType in get_args(kind) else field.default
+    if get_origin(kind) is list and not isinstance(default, list):
         default = [default]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

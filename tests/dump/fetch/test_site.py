@@ -10,6 +10,7 @@ from zhcorpus.dump.fetch.download import Download, check_space
 from zhcorpus.dump.fetch.http import Http
 from zhcorpus.dump.fetch.site import NoSuchDump, Site
 from zhcorpus.dump.source import DumpFile
+from zhcorpus.io.proxies import tidy_environment
 
 
 def find(url, date="latest", wiki="zhwiki"):
@@ -88,6 +89,7 @@ def test_a_proxy_is_used_except_for_loopback(site, monkeypatch):
     monkeypatch.setenv("no_proxy", "")
     monkeypatch.setenv("NO_PROXY", "")
     monkeypatch.setenv("http_proxy", site.url)
+    tidy_environment()
     assert find("http://mirror.invalid").date == "2026-12-01"
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
     assert find(site.url).date == "2026-12-01"

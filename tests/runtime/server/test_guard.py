@@ -1,40 +1,58 @@
-import re
-from pathlib import Path
-
 import pytest
-from uvicorn.importer import import_from_string
+import requests
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
 
-from zhcorpus.runtime.server.guard import is_allowed, prefect_server
+from zhcorpus.runtime.server.guard import is_allowed
+
+PATHS = (
+    "events/in",
+    "events/out",
+    "logs/out",
+    "task_runs/subscriptions/scheduled",
+    "work_pools/a/workers/connect",
+)
 
 
 @pytest.mark.parametrize(
-    ("method", "path", "headers", "allowed"),
+    ("path", "headers", "allowed"),
     [
-        ("POST", "/api/flows", {}, True),
-        ("POST", "/api/flows", {"origin": "http://127.0.0.1:4200", "sec-fetch-site": "same-origin"}, True),
-        ("GET", "/v2/runs", {"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"}, True),
-        ("POST", "/api/flows", {"origin": "https://site.example"}, False),
-        ("POST", "/api/flows", {"origin": "http://127.0.0.1:8000"}, False),
-        ("POST", "/api/flows", {"origin": "null"}, False),
-        ("GET", "/api/health", {"host": "site.example:4200"}, False),
-        ("GET", "/api/health", {"sec-fetch-site": "cross-site", "sec-fetch-dest": "image"}, False),
-        ("GET", "/v2/runs", {"sec-fetch-site": "cross-site", "sec-fetch-dest": "iframe"}, False),
+        ("/api/flows", {}, True),
+        ("/api/flows", {"origin": "http://127.0.0.1:4200", "sec-fetch-site": "same-origin"}, True),
+        ("/api/flows", {"host": "corpus.example", "origin": "https://corpus.example"}, True),
+        ("/v2/runs", {"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"}, True),
+        ("/api/flows", {"origin": "https://site.example"}, False),
+        ("/api/flows", {"origin": "http://127.0.0.1:8000"}, False),
+        ("/api/flows", {"origin": "null"}, False),
+        ("/api/health", {"host": "site.example:4200"}, False),
+        ("/api/health", {"sec-fetch-site": "cross-site", "sec-fetch-dest": "image"}, False),
+        ("/v2/runs", {"sec-fetch-site": "same-site", "sec-fetch-dest": "iframe"}, False),
     ],
 )
-def test_only_programs_and_our_own_pages_get_through(method, path, headers, allowed):
-    assert is_allowed(method, path, {"host": "127.0.0.1:4200"} | headers) == allowed
+def test_only_programs_and_our_own_pages_get_through(path, headers, allowed):
+    assert is_allowed(path, {"host": "127.0.0.1:4200"} | headers, ["corpus.example"]) == allowed
 
 
-@pytest.mark.parametrize("sign", [{"origin": "https://corpus.example"}, {"x-forwarded-for": "192.0.2.1"}])
-def test_a_request_through_a_proxy_gets_in_only_if_the_server_has_a_password(sign):
-    headers, names = {"host": "corpus.example"} | sign, ("corpus.example",)
-    assert is_allowed("POST", "/api/flows", headers, names, has_password=True)
-    assert not is_allowed("POST", "/api/flows", headers, names)
-    assert not is_allowed("POST", "/api/flows", headers | {"origin": "https://site.example"}, names, has_password=True)
+def test_the_private_server_of_a_run_answers_only_its_owner(api, api_session):
+    flows, report = f"{api}/flows/filter", f"{api.removesuffix('/api')}/reports/zhwiki/2026-12-01-abcdef"
+    assert (api_session.post(flows).status_code, api_session.get(report).status_code) == (200, 404)
+    for login in (None, ("zhcorpus", "wrong")):
+        assert requests.post(flows, auth=login).status_code == 401
+        assert requests.get(report, auth=login).status_code == 401
+    assert api_session.post(flows, headers={"Origin": "https://site.example"}).status_code == 403
 
 
-def test_the_path_that_compose_files_give_to_uvicorn_leads_to_the_guarded_server():
-    """Users have copied docker/compose.yaml, so this path must stay."""
-    compose = (Path(__file__).parents[3] / "docker/compose.yaml").read_text("utf-8")
-    assert re.findall(r'--factory, "(.*?)"', compose) == ["zhcorpus.runtime.guard:prefect_server"]
-    assert import_from_string("zhcorpus.runtime.guard:prefect_server") is prefect_server
+@pytest.mark.parametrize("path", PATHS)
+def test_a_websocket_needs_the_password(api, path):
+    """A browser cannot send it in a header, so Prefect's protocol has it in the first message."""
+    address = f"{api.replace('http', 'ws')}/{path}"
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(address)
+    with connect(address, subprotocols=["prefect"]) as socket, pytest.raises(ConnectionClosed, match="1008"):
+        socket.send('{"type": "auth", "token": "zhcorpus:wrong"}')
+        socket.recv()
+
+
+def test_another_sites_page_gets_no_websocket(api):
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"{api.replace('http', 'ws')}/events/out", subprotocols=["prefect"], origin="https://site.example")

@@ -11,7 +11,6 @@ import urllib3
 
 from zhcorpus import __version__
 from zhcorpus.errors import Transient, ZhcorpusError
-from zhcorpus.io.proxies import proxies_for
 
 CONNECTIONS = 2  # Wikimedia allows 3 from one address. One is left spare for a connection that is still closing.
 CONNECT_SECONDS, ANSWER_SECONDS, STALL_SECONDS = 4, 10, 30
@@ -45,7 +44,6 @@ class Http:
                 url,
                 headers=headers,
                 auth=self.login,
-                proxies=proxies_for(url),
                 stream=True,
                 timeout=(CONNECT_SECONDS, timeout),
             ) as response:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from prefect.task_runners import ProcessPoolTaskRunner
 
 from zhcorpus.runtime import prefect_internals
-from zhcorpus.runtime.imports import without_garbage_collection
+from zhcorpus.runtime.run_logs import hide_tracebacks_of_explained_errors
 
 
 class ProcessPool(ProcessPoolTaskRunner):
@@ -46,8 +46,8 @@ def _start_worker(settings: dict[str, Any], preload: str) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     prefect_internals.adopt_settings(settings)
     prefect_internals.raise_instead_of_exiting()
-    with without_garbage_collection():
-        importlib.import_module(preload)
+    importlib.import_module(preload)
+    hide_tracebacks_of_explained_errors()
 
 
 def _exit_with_parent() -> None:

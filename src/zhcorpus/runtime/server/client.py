@@ -7,17 +7,18 @@ from contextlib import contextmanager
 import httpx
 from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
 from prefect.states import Crashed, Scheduled
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.runtime.prefect_internals import send_pending_events_and_logs
 
 _DRAIN_SECONDS = 20
 _UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
 
 
 def check_reachable() -> None:
-    """The server tells anyone of its health, so a second request finds out whether it wants a password."""
+    """Check that the API answers, and takes our password. It tells anyone of its health, so that is two requests."""
     with get_client(sync_client=True) as client:
         error = client.api_healthcheck()
         if error and not isinstance(error, httpx.HTTPStatusError):
@@ -42,7 +43,7 @@ def _refusals_explained() -> Iterator[None]:
 
 
 def close_dead_runs(work_pool: str | None = None) -> None:
-    """Call this when a server, or the only worker of `work_pool`, starts. A run that seems to be going has died.
+    """Close the runs that seem to be going. When a server, or the only worker of `work_pool`, starts, they have died.
 
     A run that the schedule started is made due again, and one that a person started is marked as crashed. The first
     kind is told by its idempotency key, which also means that the schedule would never make it a second time.
@@ -73,5 +74,6 @@ def reporting_to_server() -> Iterator[None]:
             f"The Prefect server at {error.request.url.netloc.decode()} stopped answering: "
             "run again; finished work is kept."
         ) from error
-    finally:
-        send_pending_events_and_logs(timeout)
+    finally:  # Prefect sends these from background threads, and would wait for them only as our process exits.
+        EventsWorker.drain_all(timeout=timeout)
+        APILogWorker.drain_all(timeout=timeout)

@@ -1,92 +1,84 @@
-"""The deployment `corpus/zhwiki`, for `zhcorpus serve`. `prefect.yaml` declares the same for `prefect deploy`."""
+"""Registering the deployment that flows/prefect.yaml declares. `prefect deploy` would undo what was saved in the UI."""
 
 import contextlib
 import json
-import re
+import pkgutil
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from prefect import Flow, get_client
-from prefect.client.orchestration import SyncPrefectClient
+import yaml
+from prefect import get_client
 from prefect.client.schemas.actions import DeploymentUpdate, WorkPoolCreate
 from prefect.client.schemas.responses import DeploymentResponse
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
-from prefect.schedules import Cron
+from prefect.schedules import Schedule
 from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings import Settings
+from zhcorpus.settings.signatures import without_nulls
+from zhcorpus.settings.site import without_login
 
-NAME, WORK_POOL = "zhwiki", "zhcorpus"
-# On the 3rd, in UTC. A dump is dated the 1st but takes days to appear. A run that comes too early tries again later.
-MONTHLY = "0 3 3 * *"
+(_DECLARED,) = yaml.safe_load(files("zhcorpus.flows").joinpath("prefect.yaml").read_bytes())["deployments"]
+WORK_POOL: str = _DECLARED["work_pool"]["name"]
 
 
-def register(flow: Flow[..., Any], data_dir: Path, given: dict[str, Any]) -> list[str]:
+def register(data_dir: Path, given: dict[str, Any]) -> list[str]:
     """Make the work pool and the deployment, or bring them up to date. Return what the user should be told.
 
     Its runs start in the current folder, so relative paths keep working.
     """
-    given = given | {"data_dir": str(data_dir.absolute())}
+    flow = pkgutil.resolve_name(_DECLARED["entrypoint"])
+    given, job_variables = given | {"data_dir": str(data_dir)}, {"working_dir": str(Path.cwd())}
     with get_client(sync_client=True) as client:
         template = ProcessWorker.get_default_base_job_template()
         with contextlib.suppress(ObjectAlreadyExists):
             client.create_work_pool(WorkPoolCreate(name=WORK_POOL, type="process", base_job_template=template))
         try:
-            saved = client.read_deployment_by_name(f"{flow.name}/{NAME}")
+            saved = client.read_deployment_by_name(f"{flow.name}/{_DECLARED['name']}")
         except ObjectNotFound:
-            _create(flow, given)
+            flow.to_deployment(
+                _DECLARED["name"],
+                schedules=[Schedule(**schedule) for schedule in _DECLARED["schedules"]],
+                parameters=given,
+                enforce_parameter_schema=_DECLARED["enforce_parameter_schema"],
+                work_pool_name=WORK_POOL,
+                job_variables=job_variables,
+                entrypoint_type=EntrypointType.MODULE_PATH,
+            ).apply()
             return []
-        _update(client, saved, flow, given)
+        update = DeploymentUpdate(  # Only these fields are sent, so all else that was set in the UI stays.
+            parameters=saved.parameters | given,
+            parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
+            job_variables=saved.job_variables | job_variables,
+        )
+        client.update_deployment(saved.id, update)
     return _notes(saved, given)
-
-
-def _create(flow: Flow[..., Any], parameters: dict[str, Any]) -> None:
-    deployment: Any = flow.to_deployment(
-        NAME,
-        schedule=Cron(MONTHLY, timezone="UTC", slug="monthly"),
-        parameters=parameters,
-        # The form lists each variant once, but `zh_TW` is taken too. So the flow checks its parameters itself.
-        enforce_parameter_schema=False,
-        work_pool_name=WORK_POOL,
-        job_variables={"working_dir": str(Path.cwd())},
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
-    deployment.apply()
-
-
-def _update(client: SyncPrefectClient, saved: DeploymentResponse, flow: Flow[..., Any], given: dict[str, Any]) -> None:
-    """Only these fields are sent, so the schedules and all else that was set in the UI stay."""
-    update = DeploymentUpdate(
-        parameters=saved.parameters | given,
-        parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
-        enforce_parameter_schema=False,
-        job_variables=saved.job_variables | {"working_dir": str(Path.cwd())},
-    )
-    client.update_deployment(saved.id, update)
 
 
 def _notes(saved: DeploymentResponse, given: dict[str, Any]) -> list[str]:
     defaults = Settings().model_dump(mode="json")
-    before = defaults | saved.parameters
-    kept = {name: value for name, value in before.items() if name not in given and value != defaults.get(name)}
+    chosen = without_nulls(saved.parameters)
+    kept = {name: value for name, value in chosen.items() if name not in given and value != defaults.get(name)}
     notes = []
     if kept:
-        listed = ", ".join(f"{name}={_shown(value)}" for name, value in kept.items())
+        listed = ", ".join(f"{name}={_shown(name, value)}" for name, value in kept.items())
         notes.append(f"These saved defaults stay, and can be changed in the UI: {listed}")
     for name, value in given.items():
-        if before[name] != value:
-            notes.append(f"The command line overrides the saved {name}: {_shown(before[name])} is now {_shown(value)}.")
+        if (before := (defaults | chosen)[name]) != value:
+            change = f"{_shown(name, before)} is now {_shown(name, value)}"
+            notes.append(f"The command line overrides the saved {name}: {change}.")
     try:
-        Settings(**kept | given)
+        Settings(**chosen | given)
     except ZhcorpusError as error:
         notes.append(f"Runs will fail until these defaults are changed in the UI. {error}")
     if saved.paused or not any(schedule.active for schedule in saved.schedules):
-        notes.append(f"No schedule is active, so no run starts by itself. To get one, add `{MONTHLY}` in the UI.")
+        cron = _DECLARED["schedules"][0]["cron"]
+        notes.append(f"No schedule is active, so no run starts by itself. To get one, add `{cron}` in the UI.")
     return notes
 
 
-def _shown(value: object) -> str:
-    """An address is shown without the password that it may hold."""
-    return re.sub("//[^/]*@", "//", json.dumps(value, ensure_ascii=False))
+def _shown(name: str, value: object) -> str:
+    return json.dumps(without_login(str(value)) if name == "mirror" else value, ensure_ascii=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from zhcorpus.io import proxies
 
-DATA_DIR = "ZHCORPUS_DATA_DIR"  # the data directory whose reports the server offers
+DATA_DIR = "ZHCORPUS_DATA_DIR"  # the data directory whose password and reports the server uses
 SERVER_NAME = "ZHCORPUS_SERVER_NAME"  # host names that the server accepts besides the loopback ones
 SERVER_PASSWORD, CLIENT_PASSWORD = "PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"
 NO_TELEMETRY = {
@@ -28,29 +28,10 @@ def prepare() -> None:
     proxies.tidy_environment()
 
 
-def password() -> str | None:
-    """The password for a server of our own, as `user:password`. Either of Prefect's two variables gives it."""
-    return os.environ.get(SERVER_PASSWORD) or os.environ.get(CLIENT_PASSWORD) or None
-
-
-def use_own_server(data_dir: Path, home: Path, api: str) -> None:
-    os.environ.update({"PREFECT_HOME": str(home), "PREFECT_API_URL": api, DATA_DIR: str(data_dir.absolute())})
-    if shared := password():
-        os.environ[SERVER_PASSWORD] = os.environ[CLIENT_PASSWORD] = shared
-
-
-def set_defaults_for_a_script() -> None:
-    """Turn telemetry off. This is for a process that is the user's own, so what they have set stays."""
-    for name in "DO_NOT_TRACK", "PREFECT_SERVER_ANALYTICS_ENABLED":
-        os.environ.setdefault(name, NO_TELEMETRY[name])
-    # Prefect gives its temporary server 20 seconds to start, which is too little on a busy laptop.
-    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
-
-
 def configured_api() -> str | None:
-    """The address of the API that the user has set up, if any.
+    """Return the address of the API that the user has set up, if any.
 
-    Asking Prefect takes seconds, so it is asked only if one of its settings files seems to name an API.
+    Prefect cannot be imported here yet. So another process asks it, if one of its settings files seems to name an API.
     """
     if url := os.environ.get("PREFECT_API_URL"):
         return url

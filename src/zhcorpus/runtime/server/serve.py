@@ -4,67 +4,47 @@ import os
 import re
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import write_text
 from zhcorpus.runtime.server import environment
 from zhcorpus.runtime.server.children import child_process
-from zhcorpus.runtime.server.launch import address_file, claim_data_dir, running_server
+from zhcorpus.runtime.server.home import Home
+from zhcorpus.runtime.server.launch import running_server
 
-if TYPE_CHECKING:
-    from prefect import Flow
-
-_WORKER = {"PREFECT_WORKER_QUERY_SECONDS": "2", "PREFECT_WORKER_PREFETCH_SECONDS": "2"}
+WORKER_SETTINGS = {"PREFECT_WORKER_QUERY_SECONDS": "2", "PREFECT_WORKER_PREFETCH_SECONDS": "2"}
 
 
 def serve(
-    data_dir: Path,
+    home: Home,
     port: int,
     host_name: str | None,
-    load_flow: Callable[[], "Flow[..., Any]"],
     parameters: dict[str, Any],
-    on_ready: Callable[[str, list[str]], None],
+    on_ready: Callable[[list[str]], None],
     on_wait: Callable[[str], None],
 ) -> None:
-    """Serve until an exception, such as KeyboardInterrupt. `on_ready` is given the API's address, and some notes.
-
-    `load_flow` imports the flow to deploy. It is called only once the environment is ready for Prefect's import.
-    """
+    """Serve until an exception, such as KeyboardInterrupt. `on_ready` is given what the user should be told."""
     environment.prepare()
-    _accept_host_name(host_name or os.environ.get(environment.SERVER_NAME))
-    with claim_data_dir(data_dir, on_wait) as lock_or_address:
-        if isinstance(lock_or_address, str):
-            raise ZhcorpusError(f"{data_dir} is being served already, at {lock_or_address.removesuffix('/api')}.")
-        with running_server(data_dir, lock_or_address, port) as server:
-            from zhcorpus.runtime.server import client, deployment
+    if host_name:
+        if not re.fullmatch(r"(?a)[\w.-]+(?: [\w.-]+)*", host_name):
+            raise ZhcorpusError(f"--host-name is {host_name!r}: give only the name, such as corpus.example.org.")
+        os.environ[environment.SERVER_NAME] = host_name
+    with home.claim(on_wait) as lock_or_api:
+        if isinstance(lock_or_api, str):
+            raise ZhcorpusError(f"{home.data_dir} is being served already, at {lock_or_api.removesuffix('/api')}.")
+        with running_server(home, lock_or_api, port) as server:
+            from zhcorpus.runtime.server import deployment
 
-            flow = load_flow()
-            server.wait_until_ready()
-            client.close_dead_runs()
-            notes = deployment.register(flow, data_dir, parameters)
-            log = server.home / "worker.log"
-            with child_process(
-                "zhcorpus.runtime.server.worker_process", [deployment.WORK_POOL], _WORKER, log
-            ) as worker:
+            notes = deployment.register(home.data_dir, parameters)
+            module, log = "zhcorpus.runtime.server.worker_process", home.folder / "worker.log"
+            with child_process(module, [deployment.WORK_POOL], WORKER_SETTINGS, log) as worker:
                 try:
-                    write_text(address_file(data_dir), server.api)
-                    on_ready(server.api, notes)
-                    while worker.poll() is None and server.process.poll() is None:
+                    write_text(home.address_file, os.environ["PREFECT_API_URL"])
+                    on_ready(notes)
+                    while worker.poll() is None and server.poll() is None:
                         time.sleep(0.5)
                 finally:
-                    address_file(data_dir).unlink(missing_ok=True)
-    ended = "worker" if server.process.returncode == 0 else "server"
-    raise ZhcorpusError(f"The Prefect {ended} ended: {server.home / ended}.log says why.")
-
-
-def _accept_host_name(name: str | None) -> None:
-    """Whoever reaches the API can run commands on this machine, so a public name needs a password."""
-    if not name:
-        return
-    if not re.fullmatch(r"(?a)[\w.-]+(?: [\w.-]+)*", name):
-        raise ZhcorpusError(f"--host-name is {name!r}: give only the name, such as corpus.example.org.")
-    if not re.fullmatch("[^:]+:.+", environment.password() or ""):
-        raise ZhcorpusError(f"--host-name needs a password: set {environment.SERVER_PASSWORD} to user:password.")
-    os.environ[environment.SERVER_NAME] = name
+                    home.address_file.unlink(missing_ok=True)
+                ended = "worker" if server.poll() is None else "server"
+                raise ZhcorpusError(f"The Prefect {ended} ended: {home.folder / ended}.log says why.")

@@ -1,5 +1,6 @@
 """The process of a Prefect worker. Its argument is the name of the work pool."""
 
+import asyncio
 import os
 import signal
 import sys
@@ -20,10 +21,9 @@ def _end_runs() -> None:
 def main() -> None:
     follow_parent(_end_runs)
 
-    import anyio
     from prefect.workers.process import ProcessWorker
 
-    anyio.run(ProcessWorker(work_pool_name=sys.argv[1], name="zhcorpus serve").start)
+    asyncio.run(ProcessWorker(work_pool_name=sys.argv[1], name="zhcorpus serve").start())
 
 
 if __name__ == "__main__":
