@@ -5,7 +5,7 @@ import tempfile
 
 from processes import ZHCORPUS, cost_of
 
-from zhcorpus.io.sizes import parse_size
+from zhcorpus.settings import TrainSettings
 
 CHOICES = (
     "--level char",
@@ -22,7 +22,7 @@ def main(text: str, limit: str) -> None:
     for choice in CHOICES:
         with tempfile.TemporaryDirectory() as out:
             cost = cost_of([*ZHCORPUS, "train", text, "--out", out, "--memory", limit, *choice.split()])
-        print(f"| `{choice}` | {cost.memory / parse_size(limit):.2f} |", flush=True)
+        print(f"| `{choice}` | {cost.memory / int(TrainSettings(memory=limit).memory or 0):.2f} |", flush=True)
 
 
 if __name__ == "__main__":

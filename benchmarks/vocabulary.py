@@ -56,7 +56,7 @@ def straddling(tokenizer: Tokenizer, sentences: list[list[str]]) -> float:
 
 def main(articles: Path, other: Path, words: Path) -> None:
     documents, others = (list(reading.documents([path], TextOptions())) for path in (articles, other))
-    sentences = [record.value["hans"] for record in read_json(words, "utf-8")]
+    sentences = [record["hans"] for _, record in read_json(words, "utf-8")]
     print("| Vocabulary | Held-out articles | Other text | Straddling |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         result, lines, plain = (Path(scratch, name) for name in ("tokenizer.json", "train.jsonl", "train.txt"))

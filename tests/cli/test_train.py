@@ -15,7 +15,7 @@ from zhcorpus.tokenizer.training.text import TrainingText
     [
         ("a.jsonl", b'{"text": "a"}\n{"text": ', "Line 2 of"),
         ("a.jsonl", b'{"body": "a"}', "no column 'text', only ['body']"),
-        ("a.jsonl", b'{"text": 1}', "holds int"),
+        ("a.jsonl", b'{"text": 1}', "other than text"),
         ("a.parquet", b"PAR1", "damaged"),
         ("a.txt.gz", gzip.compress(b"a" * 99, mtime=0)[:-9], "damaged"),
         ("a.txt", b"", "no text"),

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from support.chats import SHAPES, write_lines
 from support.commands import call
@@ -13,7 +15,7 @@ from support.releases import make_release
 
 from zhcorpus import ZhcorpusError
 from zhcorpus import tokenizer as tools
-from zhcorpus.inputs.finding import open_inputs
+from zhcorpus.inputs.finding import open_inputs, with_columns_checked
 from zhcorpus.inputs.reading import documents
 from zhcorpus.settings import Settings, TextOptions
 from zhcorpus.steps.user_files import checksums_of_user_files
@@ -54,7 +56,7 @@ def test_a_folder_gives_its_data_files_in_order(folder):
 
 def test_files_that_are_passed_over_are_named(folder, byte_tokenizer, capsys):
     status, said = call(capsys, "tokenizer", "compare", byte_tokenizer, "--text", folder)
-    assert status == 0 and f"Passed over 1 of the files in {folder}, such as cover.png." in said
+    assert status == 0 and f"Passed over 4 of the files in {folder}, such as LICENSE, README.md, cover.png." in said
 
 
 def test_a_folder_is_converted_into_a_new_one(folder, tmp_path, capsys):
@@ -73,7 +75,8 @@ def test_a_release_keeps_its_own_column_beside_other_files(release, tmp_path):
     other = write_lines(tmp_path / "other.jsonl", [{"title": "甲"}])
     chats = write_lines(tmp_path / "chats.jsonl", [SHAPES["alpaca"]])
     assert read(release, other, chats, text_column="title") == [*read(release), ["甲"], *read(chats)]
-    assert read(release, text_column="content") == read(release) != read(release, text_column="title")
+    assert read(release, other, text_column=["text", "title"]) == [*read(release), ["甲"]]
+    assert read(release) != read(release, text_column="title")
 
 
 def test_a_column_that_no_file_has_is_refused(tmp_path, capsys):
@@ -82,6 +85,31 @@ def test_a_column_that_no_file_has_is_refused(tmp_path, capsys):
     assert call(capsys, "convert", path, tmp_path / "out.jsonl", *columns, "answer")[0] == 0
     status, said = call(capsys, "train", path, "--out", tmp_path / "out", *columns, "anwser")
     assert status == 1 and "no column 'anwser', only ['question', 'answer']" in said
+
+
+def test_a_named_column_is_never_ignored(release, prose, byte_tokenizer, tmp_path, capsys):
+    (tmp_path / "in.csv").write_text("id,body\n1,書\n", "utf-8")
+    pq.write_table(pa.table({"id": [1], "body": ["書"]}), tmp_path / "in.parquet")
+    for inputs, named, there in [
+        ([prose], ["content"], "['text']"),
+        ([release], ["content"], "['id', 'url', 'title', 'text',"),
+        ([release, prose], ["content"], "['text']"),
+        ([tmp_path / "in.csv", prose], ["content"], "['id', 'body', 'text']"),
+        ([tmp_path / "in.parquet"], ["body", "content"], "['id', 'body']"),
+    ]:
+        columns = [f"--text-column={name}" for name in named]
+        for command in ("train",), ("tokenizer", "encode", byte_tokenizer):
+            status, said = call(capsys, *command, *inputs, *columns, "--out", tmp_path / "out")
+            assert status == 1 and f"no column 'content', only {there}" in said
+    assert "no column 'body'" in call(capsys, "convert", prose, tmp_path / "out.txt", "--text-column", "body")[1]
+    with pytest.raises(ZhcorpusError, match="--text-column names a column of --extra-text"):
+        with_columns_checked([], TextOptions(text_column="body"))
+
+
+def test_convert_reads_a_pipe_as_the_other_commands_do(tmp_path, capsys):
+    with piped(write_lines(tmp_path / "in.jsonl", [{"file": "書.png", "text": "書"}])) as pipe:
+        assert call(capsys, "convert", pipe, tmp_path / "out.jsonl") == (0, "")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes()) == {"file": "書.png", "text": "书"}
 
 
 def test_a_pipe_gives_what_its_file_does(prose, byte_tokenizer, tmp_path):
@@ -126,7 +154,8 @@ def test_a_copied_corpus_with_a_shard_missing_is_refused(release, tmp_path):
 
 
 def test_compare_has_a_row_for_each_input(prose, folder, byte_tokenizer, chat_tokenizer, capsys):
-    (folder / "cover.png").unlink()
+    for name in ("README.md", "LICENSE", "dataset_info.json", "cover.png"):
+        (folder / name).unlink()
     command = ("tokenizer", "compare", byte_tokenizer, chat_tokenizer, "--text", prose, "--text", folder)
     rows = [line.split()[:2] for line in call(capsys, *command)[1].splitlines()[1:]]
     assert rows == [[str(name), str(text)] for text in (prose, folder) for name in (byte_tokenizer, chat_tokenizer)]

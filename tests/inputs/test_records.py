@@ -22,14 +22,18 @@ from zhcorpus.settings import TextOptions
 WRITERS = {
     "lines.jsonl": write_lines,
     "lines_without_a_suffix": write_lines,
+    "lines.json": write_lines,
     "array.json": lambda path, rows: path.write_text(json.dumps(rows, ensure_ascii=False), "utf-8"),
     "indented.json": lambda path, rows: path.write_text(json.dumps(rows, indent=2), "utf-8"),
     "objects.json": lambda path, rows: path.write_text("".join(json.dumps(row, indent=1) for row in rows), "utf-8"),
     "table.parquet": lambda path, rows: pq.write_table(pa.Table.from_pylist(rows), path),
-    "table_without_a_suffix": lambda path, rows: pq.write_table(pa.Table.from_pylist(rows), path),
 }
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text('a書"\\\n]},😀\u2028'),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text('a書"\\\n]},😀\u2028'),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("kx", max_size=2), inner, max_size=3),
     max_leaves=6,
 )
@@ -54,7 +58,7 @@ def test_every_turn_is_converted_and_nothing_else(tmp_path, capsys, shape, name)
     expected = json.dumps([SHAPES[shape]] * 2, ensure_ascii=False)
     for text in TEXTS:
         expected = expected.replace(text, zhcorpus.convert(text, "t2s"))
-    written = pq.read_table(out).to_pylist() if "parquet" in name else [row.value for row in read_json(out, "utf-8")]
+    written = pq.read_table(out).to_pylist() if "parquet" in name else [row for _, row in read_json(out, "utf-8")]
     assert written == json.loads(expected)
 
 
@@ -64,7 +68,7 @@ def test_an_array_is_read_and_rewritten_wherever_its_blocks_end(tmp_path, rows, 
     (tmp_path / "in.json").write_text(json.dumps(rows, indent=indent, ensure_ascii=ascii_only), "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(texts, "BLOCK", block)
-        assert [record.value for record in read_json(tmp_path / "in.json", "utf-8")] == rows
+        assert [record for _, record in read_json(tmp_path / "in.json", "utf-8")] == rows
         for name in ("out.json", "out.jsonl"):
             convert_path(tmp_path / "in.json", tmp_path / name, str.upper, TextOptions())
     expected = [row | {"text": row["text"].upper()} for row in rows]
@@ -77,7 +81,10 @@ def test_an_array_is_read_and_rewritten_wherever_its_blocks_end(tmp_path, rows, 
 def test_an_array_that_is_cut_short_is_refused(tmp_path, rows, block, share):
     whole = json.dumps(rows)
     (tmp_path / "in.json").write_text(whole[: max(int(share * len(whole)), 1)], "utf-8")
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(ZhcorpusError, match=r"Line 1 of .* is not valid JSON"):
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        pytest.raises(ZhcorpusError, match="is not valid JSON, or is cut short"),
+    ):
         patch.setattr(texts, "BLOCK", block)
         list(read_json(tmp_path / "in.json", "utf-8"))
 
@@ -85,10 +92,16 @@ def test_an_array_that_is_cut_short_is_refused(tmp_path, rows, block, share):
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        ('[\n{"text": "a"}\n{"text": "b"}]', "Line 3 of"),
-        ('[{"text": "a"}]\n[{"text": "b"}]', "more follows the array"),
+        ('[\n{"text": "a"}\n{"text": "b"}]', "not valid JSON, or is cut short, at record 2"),
+        ('[{"text": "a"}]\n[{"text": "b"}]', "not valid JSON"),
+        ('[{"text": "a"},]', "at record 2"),
+        ('[{"text": "a\nb"}]', "at record 1"),
+        ('[{"text": "a", "n": NaN}]', "at record 1"),
         ('[{"text": "a"}, {"body": "b"}]', "Record 2 of .* has no column 'text', only .'body'.*--text-column"),
-        ('{"messages": [{"role": "user", "content": 7}]}', "holds int in column 'messages.0.content'"),
+        (
+            '{"messages": [{"role": "user", "content": 7}]}',
+            "holds something other than text in column 'messages.0.content'",
+        ),
         ("[1]", "has no column 'text'"),
     ],
 )

@@ -18,7 +18,7 @@ def _local(path: Path) -> Path:
 
 
 Inputs = Annotated[
-    list[Path], typer.Argument(metavar="INPUT...", help="A release, or files or folders of text, JSON or Parquet.")
+    list[Path], typer.Argument(metavar="INPUT...", help="A release, or files or folders of text, CSV, JSON or Parquet.")
 ]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A tokenizer's folder, a release, or a name on the hub.")]
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", callback=_local, help="The folder to write.")]

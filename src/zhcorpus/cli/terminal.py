@@ -23,10 +23,10 @@ def warn(message: str) -> None:
 
 
 def warn_of_unread_files(inputs: Sequence[Path], with_splits: bool = True) -> None:
-    from zhcorpus.inputs.finding import passed_over
+    from zhcorpus.inputs.finding import unread_files
 
     for path in inputs:
-        if files := passed_over(path, with_splits):
+        if files := unread_files(path, with_splits):
             names = ", ".join(str(file.relative_to(path)) for file in files[:3])
             warn(f"Passed over {len(files):,} of the files in {path}, such as {names}. Name a file to have it read.")
 

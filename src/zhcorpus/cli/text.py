@@ -15,7 +15,9 @@ _EXPORTED = "A .parquet file; a .txt or .jsonl file, perhaps with .gz, .bz2, .xz
 @with_options(TextOptions)
 def convert(
     settings: TextOptions,
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, JSON or Parquet file, or a folder of them.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="IN", help="A text, CSV, JSON or Parquet file, or a folder of them.")
+    ],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The same kind as IN, or - for standard output.")],
     variant: Annotated[str, typer.Option(help=VARIANT_HELP)] = "zh-cn",
     rules: Annotated[list[Path] | None, typer.Option(help=Settings.model_fields["rules"].description)] = None,

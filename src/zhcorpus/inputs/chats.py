@@ -31,7 +31,7 @@ def is_chat(record: Any, columns: Sequence[str]) -> bool:
 
 
 def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
-    """Of columns that hold plain text, the last is the assistant's answer, and the others are the user's question."""
+    """Read a record as a chat. Of columns with plain text, the last is the answer, and the others are the question."""
     fields = named_fields(record, columns)
     answer = column_keys(record, columns[-1])
     if not fields or (len(columns) == 1 and not is_chat(record, columns)):
@@ -46,22 +46,22 @@ def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
     for keys in fields:
         value = value_at(record, keys)
         if isinstance(value, list):
-            messages += _alone(question) + _messages(value, keys, place)
+            messages += _message_of(question) + _messages(value, keys, place)
             question = []
         elif not isinstance(value, str):
-            raise not_text(value, keys, place)
+            raise not_text(keys, place)
         elif keys == ("system",):
-            messages += _alone([value], "system")
+            messages += _message_of([value], "system")
         elif keys == answer:
-            messages += _alone(question) + _alone([value], "assistant")
+            messages += _message_of(question) + _message_of([value], "assistant")
             question = []
         else:
             question.append(value)
-    return Chat(place, messages + _alone(question), _tools(record, place))
+    return Chat(place, messages + _message_of(question), _tools(record, place))
 
 
-def _alone(parts: list[str], role: str = "user") -> list[Message]:
-    """One message of these parts, or none if they are empty."""
+def _message_of(parts: list[str], role: str = "user") -> list[Message]:
+    """Return a list with one message of these parts, or an empty list if they are empty."""
     content = "\n".join(filter(None, parts))
     return [{"role": role, "content": content}] if content else []
 
@@ -78,9 +78,9 @@ def _messages(turns: list[Any], keys: Keys, place: str) -> list[Message]:
 
 
 def _message(turn: Any, keys: Keys, place: str) -> Message:
-    """Other keys, such as `tool_calls`, are handed on. Parquet fills those that a turn lacks with nulls."""
+    """Turn a turn into a message. Keys such as `tool_calls` are handed on, but not the nulls that Parquet fills in."""
     if not isinstance(turn, dict):
-        raise not_text(turn, keys, place)
+        raise not_text(keys, place)
     message = {key: value for key, value in turn.items() if value is not None}
     role = message.pop("role", None) or message.pop("from", None)
     if not isinstance(role, str):
@@ -89,7 +89,7 @@ def _message(turn: Any, keys: Keys, place: str) -> Message:
     if isinstance(content, list):
         content = "".join(_text_of_part(part, place) for part in content)
     if not isinstance(content, str):
-        raise not_text(content, keys, place)
+        raise not_text(keys, place)
     return {"role": _SHAREGPT_ROLES.get(role.lower(), role.lower()), "content": content, **message}
 
 
@@ -101,7 +101,7 @@ def _text_of_part(part: Any, place: str) -> str:
 
 
 def _tools(record: Any, place: str) -> list[Any] | None:
-    """ShareGPT files keep this list as a text in JSON."""
+    """Return a record's list of tools, which ShareGPT files keep as a text in JSON."""
     tools = record.get("tools") if isinstance(record, dict) else None
     if not tools:
         return None

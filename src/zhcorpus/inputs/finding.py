@@ -10,7 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.inputs.reading import format_of_input, records
+from zhcorpus.inputs.formats import format_by_name
+from zhcorpus.inputs.reading import column_names, records
 from zhcorpus.inputs.shapes import column_keys, no_column
 from zhcorpus.io import texts
 from zhcorpus.io.outputs import is_release
@@ -18,8 +19,9 @@ from zhcorpus.release import links
 from zhcorpus.release.store import Release
 from zhcorpus.settings import TextOptions
 
-_READ_IN_A_FOLDER = ("", ".txt", ".md", ".json", ".jsonl", ".ndjson", ".parquet")
-_ABOUT_THE_DATA = re.compile(r"(?:readme|licen[cs]e)(?:[._-].*)?|dataset_infos?\.json", re.I)
+_ABOUT_THE_DATA = re.compile(
+    r"(?:readme|licen[cs]e)(?:[_-]\w+|(?:[._-].*)?\.(?:md|rst|txt))?|dataset_infos?\.json", re.I
+)
 _NUMBERED_SHARD = re.compile(r".+-[0-9]{5}-of-([0-9]{5})\.parquet")
 
 
@@ -37,10 +39,10 @@ def as_paths(inputs: Sequence[str | Path] | str | Path) -> list[Path]:
 
 
 @contextmanager
-def open_inputs(paths: Sequence[Path], options: TextOptions) -> Iterator[list[Input]]:
-    """A pipe can be read only once, so it is copied to a temporary file first."""
+def open_inputs(paths: Sequence[Path], options: TextOptions, with_splits: bool = True) -> Iterator[list[Input]]:
+    """Find the files of each input, and check the columns. A pipe can be read only once, so it is copied to a file."""
     with tempfile.TemporaryDirectory(prefix="zhcorpus-") as folder:
-        inputs = [find_input(path, options) for path in paths]
+        inputs = [find_input(path, options, with_splits) for path in paths]
         for number, source in enumerate(inputs):
             if is_pipe(source.path):
                 inputs[number] = replace(source, train=[_copy(source.path, Path(folder, str(number)))])
@@ -58,18 +60,17 @@ def _copy(pipe: Path, folder: Path) -> Path:
     return folder / pipe.name
 
 
-def find_input(path: Path, options: TextOptions) -> Input:
-    """A release is checked against its manifest here."""
+def find_input(path: Path, options: TextOptions, with_splits: bool = True) -> Input:
+    """Find the files that `path` stands for. `with_splits` says that a data set gives only its two splits."""
     if not path.exists():
         raise ZhcorpusError(f"{path} is not there.")
-    found = find_splits(path, options)
-    if found:
+    if with_splits and (found := find_splits(path, options)):
         return found
     return Input(path, options, data_files(path) if path.is_dir() else [path])
 
 
 def find_splits(path: Path, options: TextOptions) -> Input | None:
-    """The shards of a release, or of a folder that names its files as a release does."""
+    """Find the shards of a release, which is checked first, or of a folder that names its files as a release does."""
     release = release_at(path)
     if release:
         release.check()
@@ -101,22 +102,23 @@ def _shards(folder: Path, split: str) -> list[Path]:
 
 
 def data_files(folder: Path) -> list[Path]:
-    """The files of a folder and its subfolders whose names say that they hold text or records."""
-    files = [path for path in _all_files(folder) if texts.format_suffix(path) in _READ_IN_A_FOLDER]
+    """List the files in and below a folder whose names tell a format, or have no suffix."""
+    readable = (path for path in _all_files(folder) if format_by_name(path) or not texts.format_suffix(path))
+    files = [path for path in readable if not _ABOUT_THE_DATA.fullmatch(path.name)]
     if not files:
-        suffixes = ", ".join(filter(None, _READ_IN_A_FOLDER))
         raise ZhcorpusError(
-            f"{folder} is not a release, and has no file that ends in {suffixes}: name the files in it."
+            f"{folder} is not a release, and no name in it says that a file is text, source code, CSV, JSON or "
+            "Parquet: name the files in it."
         )
     return files
 
 
 def _all_files(folder: Path) -> Iterator[Path]:
-    """In the order of their names, without hidden files and those that only describe the data."""
+    """Yield the files in and below a folder, in the order of their names, without hidden ones."""
     if is_release(folder):
         raise ZhcorpusError(f"The folder that you named holds the release {folder}: name a release itself.")
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__MACOSX" or _ABOUT_THE_DATA.fullmatch(path.name):
+        if path.name.startswith(".") or path.name == "__MACOSX":
             continue
         if not path.is_dir():
             yield path
@@ -124,45 +126,45 @@ def _all_files(folder: Path) -> Iterator[Path]:
             yield from _all_files(path)
 
 
-def passed_over(path: Path, with_splits: bool) -> list[Path]:
-    """The files of a folder that are not read. `with_splits` says that a data set gives only its two splits."""
+def unread_files(path: Path, with_splits: bool) -> list[Path]:
+    """List the files of a folder that `find_input` leaves out."""
     if not path.is_dir() or release_at(path):
         return []
-    splits = [*_shards(path, "train"), *_shards(path, "validation")] if with_splits else []
-    read = set(splits or data_files(path))
+    found = find_input(path, TextOptions(), with_splits)
+    read = {*found.train, *found.validation}
     return [file for file in _all_files(path) if file not in read]
 
 
 def with_columns_checked(inputs: list[Input], options: TextOptions) -> list[Input]:
-    """Refuse a column that no file has, and let each release be read by its own column.
-
-    A release gives up its `text` only if nothing else can be meant: all inputs are releases that have the columns.
-    """
+    """Refuse a column that no input has. Beside other inputs, a release is read by its `text`."""
     if options.columns == ["text"]:
         return inputs
-    others = [file for source in inputs if not source.is_release for file in source.train]
-    if not others and all(_has_columns(source, options.columns) for source in inputs):
+    if not inputs:
+        raise ZhcorpusError("--text-column names a column of --extra-text, and there is none.")
+    others = [source for source in inputs if not source.is_release]
+    if not others:
+        _check_columns(inputs, options.columns, options)
         return inputs
-    _check_columns([file for file in others if format_of_input(file) != "text"], options)
+    has_release = len(others) < len(inputs)
+    _check_columns(others, [name for name in options.columns if not (has_release and name == "text")], options)
     return [replace(source, options=TextOptions()) if source.is_release else source for source in inputs]
 
 
-def _has_columns(release: Input, columns: Sequence[str]) -> bool:
-    return all(set(columns) <= set(texts.parquet_schema(shard).names) for shard in release.train[:1])
-
-
-def _check_columns(files: Sequence[Path], options: TextOptions) -> None:
-    """A record needs only one of the columns, so a mistyped one would go unnoticed. First records mostly settle it."""
-    columns = options.columns
-    missing = [column for column in columns if column != "text"]
-    firsts = (islice(records(file, columns, options.encoding), 1) for file in files)
-    wholes = (records(file, columns, options.encoding) for file in files)
-    present: dict[str, None] = {}
+def _check_columns(inputs: Sequence[Input], wanted: Sequence[str], options: TextOptions) -> None:
+    """Look for each wanted column. A record needs only one of them, so a mistyped one would go unnoticed."""
+    headers = {file: column_names(file, options.encoding) for source in inputs for file in source.train}
+    present = dict.fromkeys(name for header in headers.values() for name in header or ())
+    missing = [column for column in wanted if column not in present]
+    # The columns of JSON, and nested ones, show only in the records. The first record of each file mostly settles it.
+    outer = {column.partition(".")[0] for column in missing}
+    files = [file for file, header in headers.items() if header is None or not outer.isdisjoint(header)]
+    firsts = (islice(records(file, options.columns, options.encoding), 1) for file in files)
+    wholes = (records(file, options.columns, options.encoding) for file in files)
     for _, record in chain.from_iterable(chain(firsts, wholes)):
         missing = [column for column in missing if not column_keys(record, column)]
         if not missing:
             return
         if isinstance(record, dict) and len(present) < 30:
             present |= dict.fromkeys(record)
-    if present:
-        raise no_column(str(files[0]) if len(files) == 1 else "The input", missing, present)
+    if missing:
+        raise no_column(str(inputs[0].path) if len(inputs) == 1 else "The input", missing, present)

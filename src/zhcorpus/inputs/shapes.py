@@ -11,11 +11,11 @@ from typing import Any
 from zhcorpus.errors import ZhcorpusError
 
 Keys = tuple[str | int, ...]  # the way from a record to one of its values
-TURN_COLUMNS = ("messages", "conversations", "conversation")
-ALPACA_COLUMNS = ("history", "instruction", "input", "output")
-CHAT_COLUMNS = ("system", "tools", *TURN_COLUMNS, *ALPACA_COLUMNS)
+_TURN_COLUMNS = ("messages", "conversations", "conversation")
+_ALPACA_COLUMNS = ("history", "instruction", "input", "output")
+_CHAT_COLUMNS = ("system", "tools", *_TURN_COLUMNS, *_ALPACA_COLUMNS)
 _TEXT_OF_A_TURN = ("reasoning_content", "content", "value", "text")
-_SIGNS_OF_A_TURN = {"role", "from", "type", *_TEXT_OF_A_TURN}
+_KEYS_OF_A_TURN = {"role", "from", "type", *_TEXT_OF_A_TURN}
 
 
 def value_at(record: Any, keys: Keys) -> Any:
@@ -54,12 +54,20 @@ def chat_fields(record: Any) -> list[Keys]:
         return [()]
     if not isinstance(record, dict):
         return []
-    names = [name for name in TURN_COLUMNS if record.get(name) is not None][:1]
+    names = [name for name in _TURN_COLUMNS if record.get(name) is not None][:1]
     if not names and "instruction" in record and "output" in record:
-        names = list(ALPACA_COLUMNS)
+        names = list(_ALPACA_COLUMNS)
     if not names:
         return []
     return [(name,) for name in ("system", *names) if record.get(name) is not None]
+
+
+def columns_with_text(place: str, columns: Sequence[str], present: Sequence[str]) -> list[str]:
+    """Return those of a table's columns that are named or may belong to a chat. Refuse a table that has no text."""
+    named = {*columns, *(column.partition(".")[0] for column in columns)}
+    if named.isdisjoint(present) and not chat_fields(dict.fromkeys(present, "")):
+        raise no_column(place, columns, present)
+    return [name for name in present if name in named or name in _CHAT_COLUMNS]
 
 
 def text_keys(record: Any, columns: Sequence[str], place: str, or_chat: bool = True) -> list[Keys]:
@@ -80,7 +88,7 @@ def texts_of(record: Any, columns: Sequence[str], place: str, or_chat: bool = Tr
 
 def _is_empty(record: Any, columns: Sequence[str], or_chat: bool) -> bool:
     """Whether the record is null, or has a place for its text that holds a null."""
-    places = [*columns, *TURN_COLUMNS, "instruction"] if or_chat else columns
+    places = [*columns, *_TURN_COLUMNS, "instruction"] if or_chat else columns
     found = (column_keys(record, column) for column in places)
     return record is None or any(keys and value_at(record, keys) is None for keys in found)
 
@@ -100,18 +108,16 @@ def _texts_within(value: Any, keys: Keys, place: str) -> Iterator[Keys]:
     elif isinstance(value, list):
         for number, item in enumerate(value):
             yield from _texts_within(item, (*keys, number), place)
-    elif isinstance(value, dict) and _SIGNS_OF_A_TURN & value.keys():
+    elif isinstance(value, dict) and _KEYS_OF_A_TURN & value.keys():
         for key in _TEXT_OF_A_TURN:
             yield from _texts_within(value.get(key), (*keys, key), place)
     elif value is not None:
-        raise not_text(value, keys, place)
+        raise not_text(keys, place)
 
 
-def not_text(value: Any, keys: Keys, place: str) -> ZhcorpusError:
+def not_text(keys: Keys, place: str) -> ZhcorpusError:
     column = ".".join(map(str, keys))
-    return ZhcorpusError(
-        f"{place} holds {type(value).__name__} in column {column!r}, where text is expected: see --text-column."
-    )
+    return ZhcorpusError(f"{place} holds something other than text in column {column!r}: see --text-column.")
 
 
 def no_column(place: str, columns: Sequence[str], present: Iterable[str]) -> ZhcorpusError:

@@ -10,36 +10,33 @@ from typing import Any, BinaryIO, TextIO
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import local_path, replacing
-from zhcorpus.io.texts import COMPRESSED, Format, format_of, format_suffix
+from zhcorpus.io.texts import COMPRESSED, FORMATS, Format, format_suffix
 
 STANDARD_OUTPUT = Path("-")
-# A name that ends in one of these promises something that we do not write. Any other unknown suffix is plain text.
-_NOT_WRITTEN = {
-    *(".xls", ".xlsx", ".pdf", ".docx", ".pq"),
-    *(".arrow", ".feather", ".orc", ".avro", ".db", ".sqlite", ".pkl", ".npy", ".h5"),
-    *(".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4", ".br", ".lzma", ".zstd", ".gzip"),
-}
-# These are text with a structure. We do not make one, but a conversion keeps the one that its input has.
-_STRUCTURED_TEXT = {".csv", ".tsv", ".xml", ".html", ".yaml", ".yml"}
+_WRITTEN: dict[str, Format] = {**FORMATS, ".md": "text"}
 _PARTS_OF_A_RELEASE = ("corpus", "tokenizer", "manifest.json", "report.html")
 
 
-def format_for(out: Path, asked: Format | None, default: Format, keeps_structure: bool = False) -> Format:
-    """`asked` is the value of --to. `default` is for a name that tells no format, such as `-`."""
-    is_compressed = out.suffix.lower() in COMPRESSED
+def format_for(out: Path, asked: Format | None, default: Format) -> Format:
+    """Return the format that the suffix tells, or else `asked`, which is --to. With neither, it is `default`."""
     suffix = format_suffix(out)
-    if suffix in _NOT_WRITTEN or (suffix in _STRUCTURED_TEXT and not keeps_structure):
+    named = _WRITTEN.get(suffix)
+    if suffix and not (named or asked):
         raise ZhcorpusError(
-            f"zhcorpus does not write {suffix} files. Name {out} .parquet, or else .txt or .jsonl, "
-            f"perhaps with one of {', '.join(COMPRESSED)} after it."
+            f"zhcorpus does not write {suffix} files. Name {out} .parquet, or else .txt or .jsonl, perhaps with one of "
+            f"{', '.join(COMPRESSED)} after it. To keep this name, give the format with --to."
         )
-    named = format_of(out) if suffix else None
-    if asked and named and asked != named and (named != "text" or suffix == ".txt"):
+    if asked and named and asked != named:
         raise ZhcorpusError(f"--to {asked} does not go with the name {out}.")
     kind = asked or named or default
-    if kind == "parquet" and is_compressed:
-        raise ZhcorpusError(f"Parquet is compressed already: leave {out.suffix} off {out}.")
+    if kind == "parquet":
+        refuse_compressed(out)
     return kind
+
+
+def refuse_compressed(parquet_file: Path) -> None:
+    if parquet_file.suffix.lower() in COMPRESSED:
+        raise ZhcorpusError(f"Parquet is compressed already: leave {parquet_file.suffix} off {parquet_file}.")
 
 
 def is_release(folder: Path) -> bool:

@@ -22,7 +22,13 @@ from zhcorpus.errors import ZhcorpusError
 BLOCK = 1 << 20  # characters
 Item = TypeVar("Item")
 Format = Literal["text", "jsonl", "parquet"]
-_FORMATS: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet"}
+FORMATS: dict[str, Format] = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+}
 
 
 def _open_zstd(file: Path | BinaryIO, mode: str) -> Any:
@@ -41,16 +47,15 @@ def format_suffix(path: Path) -> str:
     return name.suffix.lower()
 
 
-def format_of(path: Path) -> Format:
-    return _FORMATS.get(format_suffix(path), "text")
-
-
 @contextmanager
 def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        raise ZhcorpusError(f"{path} is not {encoding} text: name its --encoding, such as gb18030 or big5.") from error
+        raise ZhcorpusError(
+            f"{path} is not {encoding} text. Name the encoding that it was saved in with --encoding: "
+            "utf-16 for what Windows calls Unicode, big5 for Big5, or gb18030 for GBK."
+        ) from error
     except (EOFError, OSError, lzma.LZMAError, zlib.error, pa.ArrowException) as error:
         if isinstance(error, OSError) and error.errno:
             raise
@@ -58,21 +63,22 @@ def _reading(path: Path, encoding: str = "utf-8") -> Iterator[None]:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str, keep_line_ends: bool = False) -> Iterator[TextIO]:
+    """Open a file that may be compressed. A byte order mark is dropped, and by default each line ends in LF."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    opener = COMPRESSED.get(path.suffix.lower(), open)
-    with _reading(path, encoding), io.TextIOWrapper(opener(path, "rb"), encoding=codec) as file:
+    opener, newline = COMPRESSED.get(path.suffix.lower(), open), "" if keep_line_ends else None
+    with _reading(path, encoding), io.TextIOWrapper(opener(path, "rb"), codec, newline=newline) as file:
         yield file
 
 
-def first_bytes(path: Path) -> bytes:
-    with _reading(path), COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
-        return bytes(file.read(1000))
-
-
-def text_blocks(path: Path, encoding: str) -> Iterator[str]:
-    """A text file in large pieces that end with a line, or else with a sentence or a word."""
+def start_of(path: Path, encoding: str) -> str:
     with open_text(path, encoding) as file:
+        return file.read(4000)
+
+
+def text_blocks(path: Path, encoding: str, keep_line_ends: bool = False) -> Iterator[str]:
+    """Yield a text file in large pieces that end with a line, or else with a sentence or a word."""
+    with open_text(path, encoding, keep_line_ends) as file:
         rest = ""
         for block in iter(partial(file.read, BLOCK), ""):
             end = _last_break(block)

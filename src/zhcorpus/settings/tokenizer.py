@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, TypeAdapter, ValidationError, model_validator
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.sizes import parse_size
 from zhcorpus.settings.base import Many, Options, as_list, check_text
 
 DEFAULT_ROLES = {name.lower(): f"[{name}]" for name in ("PAD", "EOS", "SEP", "BOS", "CLS", "MASK", "UNK")}
@@ -26,7 +25,10 @@ _CHAT_PRESET: dict[str, Any] = {
 
 
 def _size(text: str | None) -> str | None:
-    return text if text is None else str(parse_size(text))
+    try:
+        return text if text is None else str(int(TypeAdapter(ByteSize).validate_python(text)))
+    except ValidationError:
+        raise ValueError(f"{text!r} is not a size: write it like 8GB or 512MiB") from None
 
 
 def _encoding(name: str) -> str:
@@ -47,10 +49,10 @@ def _columns(value: str | list[str]) -> str | list[str]:
 
 class TextOptions(Options):
     text_column: Annotated[str | list[str], AfterValidator(_columns)] = Field(
-        default="text", description="A column of JSON or Parquet input that holds the text. Chats need none."
+        default="text", description="A column of CSV, JSON or Parquet input that holds the text. Chats need none."
     )
     encoding: Annotated[str, AfterValidator(_encoding)] = Field(
-        default="utf-8", description="The encoding of text and JSON input, such as gb18030 or big5."
+        default="utf-8", description="The encoding that the input was saved in, such as utf-16, big5 or gb18030."
     )
 
     @property

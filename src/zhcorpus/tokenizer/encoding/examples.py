@@ -51,7 +51,7 @@ def read_examples(
 
 def _pair(record: Any, columns: Sequence[str], targets: Sequence[str], place: str, prefix: str) -> Text | None:
     if isinstance(record, str):
-        raise ZhcorpusError(f"{place} is plain text, which has no columns: use JSON Lines or Parquet.")
+        raise ZhcorpusError(f"{place} is plain text, which has no columns: use CSV, JSON or Parquet.")
     # A whole chat is never taken as the source, because it would hold the target.
     source, target = ("\n".join(texts_of(record, names, place, or_chat=False)) for names in (columns, targets))
     return Text(prefix + source, target) if source and target else None

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.inputs.reading import documents, format_of_input
+from zhcorpus.inputs.formats import input_format
+from zhcorpus.inputs.reading import documents
 from zhcorpus.io import texts
 from zhcorpus.io.progress import Progress
 from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
@@ -107,8 +108,9 @@ class TrainingText:
 
     def _blocks(self, source: WeightedInput) -> Iterator[str]:
         for path in source.files:
-            if format_of_input(path) == "text":
-                blocks = texts.text_blocks(path, source.options.encoding)
+            kind = input_format(path, source.options.encoding)
+            if kind in ("text", "document"):
+                blocks = texts.text_blocks(path, source.options.encoding, keep_line_ends=kind == "document")
             else:
                 blocks = map(CUT.join, texts.batched(documents([path], source.options, between=CUT)))
             for block in blocks:
