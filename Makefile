@@ -53,11 +53,11 @@ $(BIN)/python:
 	touch $@ .venv/.run
 
 .venv/.all: .venv/.test
-	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,dask,models,push]' megatron-core playwright
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,models,push]' megatron-core playwright
 	-$(BIN)/python $(COMPILE)
 	touch $@
 
 pins:
 	rm -rf build/pins && $(PYTHON) -m venv build/pins
-	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,dask,models,push,bench]' megatron-core playwright
+	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,models,push,bench]' megatron-core playwright
 	build/pins/bin/python -m pip freeze --exclude zhcorpus | sed 's/+.*//' > constraints.txt

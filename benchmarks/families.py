@@ -46,7 +46,7 @@ def main() -> None:
         writer.start()
         writer.join()
         shards, started = sorted(folder.glob("*.parquet")), time.perf_counter()
-        dropped = choose_articles(shards, shards, Filters(max_similar=10), folder)["dropped"]["similar"]
+        dropped = choose_articles(shards, shards, Filters(max_similar=10), folder).dropped["similar"]
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{dropped:,} dropped in {time.perf_counter() - started:.0f} s, with {gigabytes:.2f} GB")
 

@@ -1,33 +1,39 @@
 """From a dump to a release."""
 
-from typing import Any
+from pathlib import Path
 
-from prefect import flow
+from prefect import State, flow, unmapped
+from prefect_dask import DaskTaskRunner
 
+from zhcorpus.dump.local import header_of
 from zhcorpus.errors import TryLater
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
 from zhcorpus.runtime.compiling import compiling_ahead
-from zhcorpus.runtime.runners.shard_runner import ShardRunner
+from zhcorpus.runtime.workers.cluster import dask_workers
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.steps.counts import add_up
+from zhcorpus.steps.outputs import RawShard
 from zhcorpus.steps.plan import Plan, releases_of
 from zhcorpus.steps.user_files import checksums_of_user_files
+from zhcorpus.steps.work import explaining_lost_files
+from zhcorpus.tasks import corpus as tasks
 from zhcorpus.tasks import fetch, schedule
-from zhcorpus.tasks.release import check_destination, finish, make_tokenizer, publish
-from zhcorpus.tasks.reporting import RunProgress, note
-from zhcorpus.tasks.shards import Shards
+from zhcorpus.tasks.caching import cached
+from zhcorpus.tasks.release import check_destination, finish, publish
+from zhcorpus.tasks.reporting import note, results
+from zhcorpus.tasks.retries import BackOff
 from zhcorpus.wikitext.library.wikis import what_does_not_apply
 
-_MODULE = "zhcorpus.flows.corpus"  # `__name__` is something else when a deployment loads this file by its path.
 
-
-@flow(name="corpus", flow_run_name=run_name, persist_result=False, validate_parameters=False)
+@flow(
+    name="corpus", flow_run_name=run_name, task_runner=DaskTaskRunner(), persist_result=False, validate_parameters=False
+)
 @failing_in_one_sentence
 @expand_settings(Settings, as_flow_parameter)
-def corpus(settings: Settings) -> Any:
+def corpus(settings: Settings) -> State[str]:
     """Turn a Wikipedia dump into a Parquet corpus and a tokenizer. Returns the path of the release."""
     settings = schedule.for_this_run(settings)
     try:
@@ -36,7 +42,7 @@ def corpus(settings: Settings) -> Any:
         return schedule.try_tomorrow(settings, error)
 
 
-def _find_or_make(settings: Settings) -> Any:
+def _find_or_make(settings: Settings) -> State[str]:
     carried_checksum, training_inputs = checksums_of_user_files(settings)
     if settings.push:
         check_destination(settings.push)
@@ -48,32 +54,43 @@ def _find_or_make(settings: Settings) -> Any:
             if made:
                 made[-1].check()
                 return finish(made[-1], settings)
-    source = fetch.find_dump(settings)
+    source = fetch.check_local(settings) if settings.is_local else fetch.find_on_site(settings, BackOff())
     plan = Plan(settings.for_wiki(source.wiki), source, carried_checksum, training_inputs)
     notice = what_does_not_apply(plan.source.wiki)
     if notice:
         note(notice)
-    with plan.releases.locked(note), plan.watching_work():
+    with plan.releases.locked(note), explaining_lost_files(plan.work):
         release = plan.finished()
         if release is None or plan.has_work_files():
             with compiling_ahead(settings.trains):
-                release = _steps(plan, release)
+                release = _make(plan, release)
         return finish(release, settings, plan.work)
 
 
-def _steps(plan: Plan, finished: Release | None) -> Release:
-    settings, progress = plan.settings, RunProgress()
-    with (
-        ShardRunner(settings.workers, settings.dask, plan.releases.folder, _MODULE, note) as runner,
-        fetch.dump_files(plan, progress) as files,
-    ):
-        runner.prepare_for(files.size)
-        shards = Shards(plan, files, runner, progress)
-        raw = shards.extract()
-        library = shards.library(shards.index(raw))
-        clean = shards.convert(raw, library)
-        chosen = shards.choose(clean)
-        selected = shards.select(clean, chosen)
+def _make(plan: Plan, finished: Release | None) -> Release:
+    settings, work = plan.settings, plan.work
+    with fetch.dump_files(plan) as files, dask_workers(settings, files.size, plan.releases.folder):
+        raw = _extract(files, work)
+        header = header_of(files.paths[0])
+        indexed = results("index", cached(tasks.index, work).map(raw))
+        library = cached(tasks.library, work)(
+            indexed, plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start
+        )
+        if settings.max_articles and settings.is_local:  # Such a trial has the templates of the whole dump.
+            raw = _extract(fetch.first_articles(plan, settings.max_articles), work)
+        convert = cached(tasks.convert, work)
+        clean = results(
+            "convert", convert.map(raw, unmapped(library), settings.variant, settings.format, header.article_url)
+        )
+        sketched = results("sketch", cached(tasks.sketch, work).map(clean)) if settings.max_similar else []
+        chosen = cached(tasks.choose, work)(clean, sketched, plan.filters)
+        selected = results("select", cached(tasks.select, work).map(clean, unmapped(chosen)))
     totals = add_up(raw, library, clean, chosen, selected)
-    tokenizer = make_tokenizer(plan, selected, progress)
+    tokenizer = None if settings.no_train else cached(tasks.tokenizer, work)(selected, plan.tokenizer_order)
     return finished or publish(plan, raw, totals, selected, tokenizer)
+
+
+def _extract(files: fetch.DumpFiles, work: Path) -> list[RawShard]:
+    """Extract each file as soon as it has arrived. Return the shards in the order of the dump."""
+    by_file = {index: cached(tasks.extract, work).map(files.shards(index)) for index in files.arrivals}
+    return results("extract", [future for index in sorted(by_file) for future in by_file[index]])

@@ -6,8 +6,10 @@ from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence
 from zhcorpus.settings import SiteSettings
 from zhcorpus.settings.signatures import expand_settings
 from zhcorpus.steps.plan import releases_of
+from zhcorpus.steps.work import download_folder, keep_for_the_user
 from zhcorpus.tasks import fetch
-from zhcorpus.tasks.reporting import RunProgress, note
+from zhcorpus.tasks.reporting import note
+from zhcorpus.tasks.retries import BackOff
 
 
 @flow(name="download", flow_run_name=run_name, persist_result=False, validate_parameters=False)
@@ -15,6 +17,9 @@ from zhcorpus.tasks.reporting import RunProgress, note
 @expand_settings(SiteSettings, as_flow_parameter)
 def download(settings: SiteSettings) -> list[str]:
     """Download and verify a Wikipedia dump. Returns the paths of its files."""
-    source = fetch.find_on_site(settings, settings.date)
+    source = fetch.find_on_site(settings, BackOff())
     with releases_of(settings, source.wiki).locked(note):
-        return [str(path) for path in fetch.download_dump(source, settings, RunProgress())]
+        keep_for_the_user(download_folder(settings.data_dir, source))
+        with fetch.downloading(source, settings, work_per_byte=0) as files:
+            list(files.arrivals)
+        return [str(path) for path in files.paths]

@@ -1,17 +1,13 @@
-"""The tasks that end a run: the tokenizer, the release, its push, and what the UI shows of it."""
+"""The tasks that end a run: the release, its push, and what the UI shows of it."""
 
 import logging
-from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from prefect import State, get_run_logger
 from prefect.artifacts import create_link_artifact, create_markdown_artifact
 from prefect.states import Completed
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.progress import Progress
 from zhcorpus.release.push import copy
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.summary import Summary, summary_of
@@ -19,41 +15,28 @@ from zhcorpus.release.store import Release, Releases
 from zhcorpus.runtime.server.reports import address_of_report
 from zhcorpus.settings import Settings
 from zhcorpus.steps import publish as publishing
-from zhcorpus.steps.cache import StepOutput
 from zhcorpus.steps.counts import Totals
+from zhcorpus.steps.outputs import RawShard, SavedTokenizer, SelectedShard
 from zhcorpus.steps.plan import Plan
-from zhcorpus.steps.tokenizing import tokenizer_key, write_tokenizer
 from zhcorpus.tasks.reporting import RunProgress
-from zhcorpus.tasks.steps import cached, run, step
+from zhcorpus.tasks.retries import retried_task
 
 
-@step(task_run_name="tokenizer {plan.label}")
-def tokenize(plan: Plan, folder: Path, selected: Sequence[StepOutput], progress: Progress) -> Any:
-    return cached(folder, partial(write_tokenizer, plan.settings, selected, progress))
-
-
-def make_tokenizer(plan: Plan, selected: Sequence[StepOutput], progress: Progress) -> StepOutput | None:
-    if plan.settings.no_train:
-        return None
-    folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
-    return run(tokenize, plan=plan, folder=folder, selected=selected, progress=progress)
-
-
-@step(task_run_name="publish {plan.label}")
+@retried_task("publish")
 def publish(
-    plan: Plan, raw: Sequence[StepOutput], totals: Totals, selected: Sequence[StepOutput], tokenizer: StepOutput | None
+    plan: Plan, raw: list[RawShard], totals: Totals, selected: list[SelectedShard], tokenizer: SavedTokenizer | None
 ) -> Release:
     return publishing.publish(plan, raw, totals, selected, tokenizer)
 
 
-@step(task_run_name="check {address}")
+@retried_task("check {address}")
 def check_destination(address: str) -> None:
     copy.open_remote(address).check()
 
 
-@step(task_run_name="push to {address}")
-def push(release: Release, address: str, progress: Progress) -> str:
-    return copy.push(release, address, progress)
+@retried_task("push to {address}")
+def push(release: Release, address: str) -> str:
+    return copy.push(release, address, RunProgress())
 
 
 def finish(release: Release, settings: Settings, work: Path | None = None) -> State[str]:
@@ -64,7 +47,7 @@ def finish(release: Release, settings: Settings, work: Path | None = None) -> St
     pushed_to = None
     try:
         if settings.push and is_accepted:
-            pushed_to = push(release, settings.push, RunProgress())
+            pushed_to = push(release, settings.push)
     finally:  # The release is there even if its push has failed.
         summary = summary_of(release, pushed_to)
         _show(release, summary)

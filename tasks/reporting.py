@@ -3,13 +3,17 @@
 import contextvars
 import threading
 import time
+from collections.abc import Sequence
+from typing import TypeVar
 from uuid import UUID
 
 from prefect import get_run_logger
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
+from prefect.futures import PrefectFuture, as_completed
 
-from zhcorpus.io.progress import watchers
+from zhcorpus.io.progress import counting, watchers
 
+_Result = TypeVar("_Result")
 _UPDATE_SECONDS = 3
 
 
@@ -17,6 +21,15 @@ def note(message: str) -> None:
     get_run_logger().warning(message)
     for watcher in watchers:
         watcher.note(message)
+
+
+def results(step: str, futures: Sequence[PrefectFuture[_Result]]) -> list[_Result]:
+    """Wait for the tasks of a step, with a bar. Raise as soon as one has failed."""
+    advance = counting(RunProgress(), step, len(futures), "shards")
+    for future in as_completed(list(futures)):
+        future.result()
+        advance(1)
+    return [future.result() for future in futures]
 
 
 class RunProgress:

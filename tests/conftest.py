@@ -8,11 +8,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support.buckets import bucket, s3_server  # noqa: F401
 from support.dumps import dump_xml, invented_pages, invented_text, write_dump
-from support.flows import api, api_session, corpus, task_states  # noqa: F401
+from support.flows import api, api_session, corpus, last_task_run, task_states  # noqa: F401
 from support.site import DumpSite
 
 from zhcorpus import tokenizer
 from zhcorpus.runtime.server import environment
+from zhcorpus.settings import Settings
 
 # Before anything imports Prefect: no test may reach the user's own server or bucket, or send telemetry.
 for name in [name for name in os.environ if name.startswith(("PREFECT_", "AWS_"))]:
@@ -93,3 +94,17 @@ def chat_tokenizer(prose, tmp_path_factory):
     out = tmp_path_factory.mktemp("tokenizer")
     tokenizer.train([prose], out=out, settings=tokenizer.TrainSettings(preset="chat", vocab_size=3000))
     return out
+
+
+@pytest.fixture
+def set_default(monkeypatch):
+    """Change the default of a setting, as a later version of zhcorpus might."""
+
+    def change(name, value):
+        monkeypatch.setattr(Settings.model_fields[name], "default", value)
+        Settings.model_rebuild(force=True)
+        assert getattr(Settings(), name) == value
+
+    yield change
+    monkeypatch.undo()
+    Settings.model_rebuild(force=True)

@@ -50,7 +50,7 @@ def test_a_page_in_two_shards_is_refused(tmp_path):
 def test_an_excluded_article_does_not_take_its_duplicate_with_it(tmp_path):
     rows = [article(1, "甲乙", categories=["小行星帶"]), article(2, "甲乙"), article(3, "甲")]
     ids, summary = choose(tmp_path, [rows], variant="zh-tw", exclude_category=["行星带"], min_chars=2)
-    assert (ids, summary["dropped"]) == ([2], {"too_short": 1, "excluded_category": 1, "duplicate": 0, "similar": 0})
+    assert (ids, summary.dropped) == ([2], {"too_short": 1, "excluded_category": 1, "duplicate": 0, "similar": 0})
 
 
 def test_with_no_article_to_sketch_there_is_no_family(tmp_path):
@@ -70,7 +70,7 @@ def stubs(first_id):
 def test_three_families_are_thinned_in_the_same_way_however_they_lie_in_shards(tmp_path):
     rows = stubs(0)
     ids, summary = choose(tmp_path / "one", [rows], max_similar=5)
-    assert summary["dropped"]["similar"] >= 0.95 * (900 - 15)
+    assert summary.dropped["similar"] >= 0.95 * (900 - 15)
     assert {0, 4, 300, 304, 600, 604} <= set(ids)
     random.Random(1).shuffle(rows)
     assert choose(tmp_path / "three", [rows[:100], rows[100:500], rows[500:]], max_similar=5) == (ids, summary)

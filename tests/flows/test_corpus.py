@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import datasets
@@ -29,11 +30,21 @@ ODD_PAGES = [
 ]
 
 
-def test_a_second_run_reuses_every_step(corpus, small_dump, task_states):
+def test_a_second_run_reuses_every_step_also_after_the_data_directory_has_moved(
+    corpus, small_dump, task_states, tmp_path
+):
     release = corpus(dump=small_dump, vocab_size=1500)
     assert corpus(dump=small_dump, vocab_size=1500) == release
     steps = ("extract", "index", "library", "convert", "choose", "select", "tokenizer")
-    assert task_states(8) == {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
+    all_reused = {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
+    assert task_states(8) == all_reused
+
+    records = [json.loads(path.read_bytes()) for path in release.parent.glob("work/*/*/*/record.json")]
+    assert [record["metadata"]["serializer"]["type"] for record in records] == ["json"] * len(steps)
+
+    moved = release.parents[1].rename(tmp_path / "moved")
+    assert corpus(dump=small_dump, vocab_size=1500, data_dir=moved) == moved / "zhwiki" / release.name
+    assert task_states(8) == all_reused
 
 
 def stamps(folder):

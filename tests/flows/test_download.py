@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from support.commands import articles, contents, manifest, wait_for
-from support.dumps import dump_xml, invented_pages, packed
+from support.dumps import dump_xml, invented_pages, packed, page, write_dump
 
 from zhcorpus import ZhcorpusError
 from zhcorpus.dump import local
@@ -14,10 +14,9 @@ DUMP = packed(dump_xml(invented_pages(200)))
 @pytest.fixture
 def download(api, site, tmp_path, monkeypatch):
     from zhcorpus.flows.download import download
-    from zhcorpus.tasks import fetch
+    from zhcorpus.tasks import retries
 
-    for task in (fetch.find_on_site, fetch.download_file, fetch.take_first_articles):
-        monkeypatch.setattr(task, "retry_delay_seconds", [0.01])
+    monkeypatch.setattr(retries, "BACK_OFF", [0.01] * len(retries.BACK_OFF))
     site.export("2026-12-01", DUMP)
     return lambda: [Path(path) for path in download(mirror=site.url, data_dir=tmp_path)]
 
@@ -55,6 +54,22 @@ def test_a_transfer_resumes_after_a_restart_and_is_not_repeated(download, site, 
     download()
     assert [headers["Range"] for headers in site.dump_requests()] == [None, "bytes=3000-", "bytes=3000-"]
     assert local.describe([path], "zhwiki").files[0].verified
+
+
+def test_a_broken_transfer_is_one_task_with_retries(download, site, last_task_run, task_states):
+    site.faults = ["cut"] * 3
+    download()
+    assert task_states(2) == {("find", "Completed"): 1, ("download", "Completed"): 1}
+    assert last_task_run("download")["run_count"] == 4
+
+
+def test_a_run_clears_what_runs_have_fetched_and_never_the_users_download(download, corpus, site):
+    (mine,) = download()
+    for month in "2027-01-01", "2027-02-01":
+        site.export(month, DUMP)
+        corpus(mirror=site.url, no_train=True, data_dir=mine.parents[4])
+    assert sorted(folder.name for folder in mine.parents[1].iterdir()) == ["2026-12-01", "2027-02-01"]
+    assert mine.read_bytes() == DUMP
 
 
 def test_a_server_that_ignores_range_starts_over(download, site):
@@ -107,3 +122,17 @@ def test_a_trial_fetches_only_the_start(download, corpus, site):
     assert [row["id"] for row in articles(release)] == list(range(1, 31))
     assert site.sent < len(large) / 3
     assert (manifest(release)["trial"], manifest(release)["source"]["verified"]) == (True, False)
+
+
+def test_a_trial_has_all_templates_of_a_local_dump_and_does_not_guess_at_the_rest_of_the_sites(corpus, site, tmp_path):
+    first = page(1, "甲", "甲是鎮。它屬於{{縣名}}。它{{#ifexist:乙|有|沒有}}鄰鎮。")
+    pages = [first, page(2, "乙", "乙也是鎮。"), page(3, "Template:縣名", "嵐縣", 10)]
+    site.export("2026-12-01", packed(dump_xml(pages)))
+    local_dump = write_dump(tmp_path / "a.bz2", dump_xml(pages))
+    trials = [
+        corpus(**source, max_articles=1, no_train=True) for source in ({"dump": local_dump}, {"mirror": site.url})
+    ]
+    assert [[row["text"] for row in articles(trial)] for trial in trials] == [
+        ["甲是镇。它属于岚县。它有邻镇。"],
+        ["甲是镇。"],
+    ]

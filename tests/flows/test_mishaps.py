@@ -8,53 +8,49 @@ from support.commands import articles, manifest
 from support.dumps import dump_xml, invented_pages, write_dump
 
 from zhcorpus import ZhcorpusError
+from zhcorpus.corpus import choose, index
 
 
 def test_every_task_is_retried(api):
     from prefect import Task
 
-    from zhcorpus.tasks import fetch, release, shards
+    from zhcorpus.tasks import corpus, fetch, release
 
-    tasks = [value for module in (fetch, release, shards) for value in vars(module).values() if isinstance(value, Task)]
+    tasks = [value for module in (corpus, fetch, release) for value in vars(module).values() if isinstance(value, Task)]
     assert len(tasks) > 10 and all(task.retries and task.retry_condition_fn for task in tasks)
 
 
 @pytest.mark.parametrize(("number", "tries"), [(errno.EIO, 2), (errno.ENOSPC, 1)])
 def test_only_a_fault_that_can_pass_is_retried_and_the_server_records_it(
-    corpus, api, api_session, task_states, monkeypatch, number, tries
+    corpus, last_task_run, task_states, monkeypatch, number, tries
 ):
-    from zhcorpus.tasks import shards
+    write_part, calls = index.write_part, []
 
-    index_shard, calls = shards.index_shard, []
-
-    def fail_once(*arguments, **options):
+    def fail_once(*arguments):
         calls.append(1)
         if len(calls) == 1:
             raise OSError(number, "The disk failed")
-        return index_shard(*arguments, **options)
+        return write_part(*arguments)
 
-    monkeypatch.setattr(shards, "index_shard", fail_once)
+    monkeypatch.setattr(index, "write_part", fail_once)  # The sample's worker is a thread of this process.
     if tries == 1:
         with pytest.raises(OSError, match="The disk failed"):
             corpus(sample=True, no_train=True)
     else:
         assert len(articles(corpus(sample=True, no_train=True))) == 10
     task_states(8 if tries == 2 else 3)
-    wanted = {"task_runs": {"name": {"like_": "index"}}, "sort": "EXPECTED_START_TIME_DESC", "limit": 1}
-    assert api_session.post(f"{api}/task_runs/filter", json=wanted).json()[0]["run_count"] == tries == len(calls)
+    assert last_task_run("index")["run_count"] == tries == len(calls)
 
 
-@pytest.mark.parametrize("step", ["index_shard", "make_library", "choose_articles"])
-def test_losing_the_work_folder_is_told_in_a_sentence(corpus, tmp_path, monkeypatch, step):
-    from zhcorpus.tasks import shards
-
-    original = getattr(shards, step)
+@pytest.mark.parametrize(("module", "step"), [(index, "write_part"), (index, "join_parts"), (choose, "row_groups")])
+def test_losing_the_work_folder_is_told_in_a_sentence(corpus, tmp_path, monkeypatch, module, step):
+    original = getattr(module, step)
 
     def after_a_loss(*arguments, **options):
         shutil.rmtree(tmp_path / "data/zhwiki/work")
         return original(*arguments, **options)
 
-    monkeypatch.setattr(shards, step, after_a_loss)
+    monkeypatch.setattr(module, step, after_a_loss)
     with pytest.raises(ZhcorpusError, match="was removed during the run: run again"):
         corpus(sample=True, no_train=True)
 

@@ -5,8 +5,7 @@ from support.dumps import invented_pages
 from support.releases import carry_out, make_plan, make_release
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.settings import DEFAULT_ROLES, Settings
-from zhcorpus.steps.plan import clear_older_work
+from zhcorpus.settings import DEFAULT_ROLES
 
 
 @pytest.mark.parametrize(
@@ -56,17 +55,6 @@ def test_a_release_from_the_other_layout_serves_only_if_its_values_are_the_same(
     assert from_site("legacy", 6).finished() is None
     set_default("variant", "zh-tw")
     assert from_site("export", 6).finished() is None
-
-
-@pytest.mark.parametrize(("keep_dumps", "kept"), [(False, []), (True, ["downloads/2026-10-01"])])
-def test_only_older_work_is_cleared_and_never_a_dump_that_was_given(tmp_path, keep_dumps, kept):
-    staying = ["2026-11-01-aa", "2026-12-01-bb", "downloads/2026-09-01", "downloads/2026-11-01"]
-    names = [*staying, "2026-10-01-cc", "undated-dd", "downloads/2026-10-01"]
-    for name in names:
-        (tmp_path / name).mkdir(parents=True)
-    settings = Settings(dump=[tmp_path / "downloads/2026-09-01/a.bz2"], keep_dumps=keep_dumps)
-    clear_older_work(tmp_path / "2026-11-01-aa", "2026-11-01", settings)
-    assert [name for name in names if (tmp_path / name).exists()] == staying + kept
 
 
 def test_multistream_does_not_make_a_month_again_that_came_from_one_stream(tmp_path):

@@ -55,3 +55,12 @@ def task_states(api, api_session):
         return Counter((task["name"].split()[0], task["state_name"]) for task in wait_for(ended, 20))
 
     return states
+
+
+@pytest.fixture
+def last_task_run(api, api_session):
+    def named(name):
+        wanted = {"task_runs": {"name": {"like_": name}}, "sort": "EXPECTED_START_TIME_DESC", "limit": 1}
+        return api_session.post(f"{api}/task_runs/filter", json=wanted).json()[0]
+
+    return named

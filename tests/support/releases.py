@@ -3,7 +3,7 @@
 from functools import partial
 
 from support.dumps import dump_xml, invented_pages
-from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
+from zhcorpus.corpus.choose import CHOSEN, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
 from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
 from zhcorpus.corpus.select import select_shard
@@ -12,11 +12,11 @@ from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import ARTICLES, extract_range
 from zhcorpus.io.progress import no_progress
 from zhcorpus.settings import Settings
-from zhcorpus.steps import cache
+from zhcorpus.steps import outputs
 from zhcorpus.steps.counts import add_up
 from zhcorpus.steps.plan import Plan
 from zhcorpus.steps.publish import finish_publishing, publish
-from zhcorpus.steps.tokenizing import tokenizer_key, write_tokenizer
+from zhcorpus.steps.tokenizing import write_tokenizer
 from zhcorpus.steps.user_files import checksums_of_user_files
 
 
@@ -29,22 +29,21 @@ def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
 
 
 def carry_out(plan):
-    def step(name, write):
-        return cache.build(plan.work / name / plan.digest, write)
+    def step(record, write):
+        return record.build(plan.work / record.__name__ / plan.digest, write)
 
     (part,) = ranges.split(plan.settings.dump[0])
-    raw = step("extract", partial(extract_range, part))
-    indexed = step("index", partial(index_shard, raw.folder))
-    library = step("library", partial(make_library, [indexed.folder], plan.source.wiki, {}))
+    raw = step(outputs.RawShard, partial(extract_range, part))
+    indexed = step(outputs.IndexedShard, partial(index_shard, raw.folder))
+    library = step(outputs.JoinedLibrary, partial(make_library, [indexed.folder], plan.source.wiki, {}, [], False))
     inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
-    clean = step("convert", partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
-    chosen = step("choose", partial(choose_articles, [clean.folder / CLEAN], [], Filters()))
-    selected = [step("select", partial(select_shard, clean.folder / CLEAN, chosen.folder / CHOSEN))]
+    clean = step(outputs.CleanShard, partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
+    chosen = step(outputs.ChosenArticles, partial(choose_articles, [clean.folder / CLEAN], [], plan.filters))
+    selected = [step(outputs.SelectedShard, partial(select_shard, clean.folder / CLEAN, chosen.folder / CHOSEN))]
     tokenizer = None
     if not plan.settings.no_train:
-        folder = plan.folder("tokenizer", "train", tokenizer_key(plan, selected))
-        write = partial(write_tokenizer, plan.settings, selected, no_progress)
-        tokenizer = cache.load(folder) or cache.build(folder, write)
+        write = partial(write_tokenizer, plan.settings, outputs.corpus_files(selected), no_progress)
+        tokenizer = step(outputs.SavedTokenizer, write)
     release = publish(plan, [raw], add_up([raw], library, [clean], chosen, selected), selected, tokenizer)
     finish_publishing(release, plan.settings, plan.work)
     return release

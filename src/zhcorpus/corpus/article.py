@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from zhcorpus.dump.read.extract import PageNote, RawArticle
+from zhcorpus.dump.read.extract import RawArticle, SkippedPage
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.texts import batched
 from zhcorpus.wikitext.cleaner import Source, clean_pages
@@ -37,7 +37,7 @@ class ArticleMaker:
     format: str
     article_url: str  # This comes before a title.
 
-    def articles(self, pages: Iterable[RawArticle], on_failure: Callable[[PageNote], None]) -> Iterator[Article]:
+    def articles(self, pages: Iterable[RawArticle], on_failure: Callable[[SkippedPage], None]) -> Iterator[Article]:
         for batch in batched(pages, lambda raw: len(raw.text) + _ALLOWED_GROWTH, _BATCH_CHARACTERS):
             try:
                 articles = self._make(batch)
@@ -45,13 +45,13 @@ class ArticleMaker:
                 articles = self._make_one_by_one(batch, on_failure)
             yield from articles
 
-    def _make_one_by_one(self, batch: list[RawArticle], on_failure: Callable[[PageNote], None]) -> list[Article]:
+    def _make_one_by_one(self, batch: list[RawArticle], on_failure: Callable[[SkippedPage], None]) -> list[Article]:
         articles = []
         for raw in batch:
             try:
                 articles += self._make([raw])
             except _PAGE_FAILURES as error:
-                on_failure({"id": raw.id, "title": raw.title, "error": str(error)[:200]})
+                on_failure(SkippedPage(raw.id, raw.title, str(error)[:200]))
         return articles
 
     def _make(self, batch: list[RawArticle]) -> list[Article]:

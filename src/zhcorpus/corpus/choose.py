@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +31,19 @@ class Filters:
     max_similar: int | None = None
 
 
-def choose_articles(shards: Sequence[Path], sketches: Sequence[Path], filters: Filters, out: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class ThinnedFamily:
+    articles: int
+    examples: list[str]  # titles
+
+
+@dataclass(frozen=True)
+class ChooseCounts:
+    dropped: dict[str, int]  # articles, by reason
+    families: list[ThinnedFamily]  # the largest
+
+
+def choose_articles(shards: Sequence[Path], sketches: Sequence[Path], filters: Filters, out: Path) -> ChooseCounts:
     """Write the ids of the articles that stay. Each rule sees only those that the rules before it have left."""
     articles = _read_articles(shards, filters)
     dropped = {}
@@ -51,7 +62,7 @@ def choose_articles(shards: Sequence[Path], sketches: Sequence[Path], filters: F
     surplus = [np.empty(0, np.int64), *(family[filters.max_similar :] for family in families)]
     articles = drop("similar", np.isin(ids, np.concatenate(surplus)))
     pq.write_table(articles.select(["id"]), out / CHOSEN)
-    return {"dropped": dropped, "families": _described(families[:_FAMILIES_NAMED], shards)}
+    return ChooseCounts(dropped, _described(families[:_FAMILIES_NAMED], shards))
 
 
 def _read_articles(shards: Sequence[Path], filters: Filters) -> pa.Table:
@@ -88,8 +99,7 @@ def _repeats_an_earlier_text(articles: pa.Table) -> NDArray[np.bool_]:
     return repeats
 
 
-def _described(families: Sequence[Ids], shards: Sequence[Path]) -> list[dict[str, Any]]:
-    """The fields of `manifest.Family`."""
+def _described(families: Sequence[Ids], shards: Sequence[Path]) -> list[ThinnedFamily]:
     if not families:
         return []
     wanted = np.concatenate([family[:_EXAMPLES] for family in families])
@@ -98,7 +108,4 @@ def _described(families: Sequence[Ids], shards: Sequence[Path]) -> list[dict[str
         for group in row_groups(shard, ["id", "title"]):
             for row in group.filter(np.isin(group["id"].to_numpy(), wanted)).to_pylist():
                 titles[row["id"]] = row["title"]
-    return [
-        {"articles": len(family), "examples": [titles[page_id] for page_id in family[:_EXAMPLES]]}
-        for family in families
-    ]
+    return [ThinnedFamily(len(family), [titles[page_id] for page_id in family[:_EXAMPLES]]) for family in families]

@@ -3,14 +3,14 @@
 import gc
 import hashlib
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from zhcorpus.corpus.article import Article, ArticleMaker
 from zhcorpus.corpus.schema import PARTS, clean_schema
-from zhcorpus.corpus.tally import LOSSES, Tally
-from zhcorpus.dump.read.extract import PageNote, RawArticle
+from zhcorpus.corpus.tally import LOSSES, LossTally
+from zhcorpus.dump.read.extract import RawArticle, SkippedPage
 from zhcorpus.io.parquet import RowWriter, rows
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
@@ -21,18 +21,25 @@ CLEAN = "clean.parquet"
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
+@dataclass(frozen=True)
+class ConvertCounts:
+    dropped: dict[str, int]  # whole articles, by reason
+    missing_groups: dict[str, int]  # how many pages name each conversion group that the dump lacks
+    failures: list[SkippedPage]
+
+
 @lru_cache(maxsize=1)
 def _templates(library: Path) -> Templates:
     """A worker keeps them from shard to shard, so that it reads each template and compiles each group once."""
     return Templates(Library(library))
 
 
-def convert_shard(raw: Path, library: Path, variant: str, format: str, article_url: str, out: Path) -> dict[str, Any]:
-    """Write the clean articles and what they lost. Return why whole articles were dropped."""
+def convert_shard(raw: Path, library: Path, variant: str, format: str, article_url: str, out: Path) -> ConvertCounts:
+    """Write the clean articles, and what they have lost."""
     dropped: Counter[str] = Counter()
     missing_groups: Counter[str] = Counter()
-    failures: list[PageNote] = []
-    tally = Tally()
+    failures: list[SkippedPage] = []
+    tally = LossTally()
     maker = ArticleMaker(_templates(library), variant, format, article_url)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with RowWriter(out / CLEAN, clean_schema(format)) as clean:
@@ -51,7 +58,7 @@ def convert_shard(raw: Path, library: Path, variant: str, format: str, article_u
     if failures:
         dropped["failed"] = len(failures)
     tally.write(out / LOSSES)
-    return {"dropped": dropped, "missing_groups": missing_groups, "failures": failures}
+    return ConvertCounts(dropped, missing_groups, failures)
 
 
 def _with_work_columns(article: Article, format: str) -> list[object]:

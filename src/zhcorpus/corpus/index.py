@@ -1,8 +1,8 @@
 """The index and library steps: each shard's templates, conversion rules and titles, and then all in one file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES
@@ -13,15 +13,20 @@ from zhcorpus.wikitext.library.writing import join_parts, write_part
 PART, LIBRARY = "part.sqlite", "library.sqlite"
 
 
-def index_shard(raw: Path, out: Path) -> dict[str, Any]:
-    """`raw` is a folder that extract has written."""
+@dataclass(frozen=True)
+class LibraryCounts:
+    skipped_rules: dict[str, int]  # conversion rules that could not be read, by the page of their group or table
+
+
+def index_shard(raw: Path, out: Path) -> None:
+    """Write the part of the library that comes from `raw`, a folder that extract has written."""
     write_part(out / PART, map(LibraryPage._make, rows(raw / TEMPLATES)), rows(raw / TITLES))
-    return {}
 
 
 def make_library(
-    shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], out: Path, rules: Sequence[Path] = ()
-) -> dict[str, Any]:
-    """`shards` are the folders that index has written, and `rules` are the user's files."""
+    shards: Sequence[Path], wiki: str, namespaces: Mapping[str, int], rules: Sequence[Path], is_partial: bool, out: Path
+) -> LibraryCounts:
+    """Join the folders that index has written, and the user's rules. A partial library has only the dump's start."""
     parts = [shard / PART for shard in shards]
-    return {"skipped_rules": join_parts(out / LIBRARY, parts, wiki, namespaces, read_user_rules(rules))}
+    skipped = join_parts(out / LIBRARY, parts, wiki, namespaces, read_user_rules(rules), is_partial=is_partial)
+    return LibraryCounts(skipped)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,10 +14,20 @@ from zhcorpus.corpus.schema import PART_COLUMNS, PARTS, SPLITS, is_validation, p
 from zhcorpus.io.parquet import open_writer, row_groups
 
 
-def select_shard(clean: Path, chosen: Path, out: Path) -> dict[str, Any]:
+@dataclass(frozen=True)
+class SelectCounts:
+    train: int  # articles
+    validation: int
+    characters: int
+    text_bytes: int
+    lengths: dict[int, int]  # articles, by the power of two at or below their length
+    parts: dict[str, int]  # in Markdown, the characters of prose, lists, tables and infoboxes
+
+
+def select_shard(clean: Path, chosen: Path, out: Path) -> SelectCounts:
     """Write `train.parquet` and `validation.parquet`, and return their sizes."""
     sizes: Counter[str] = Counter()
-    lengths: Counter[int] = Counter()  # articles, by the power of two at or below their length
+    lengths: Counter[int] = Counter()
     parts: Counter[str] = Counter()
     schema = published_schema(pq.read_schema(clean))
     # The ids of the whole dump are gone through once, and not for each row group.
@@ -38,7 +48,7 @@ def select_shard(clean: Path, chosen: Path, out: Path) -> dict[str, Any]:
             for part, column in zip(PARTS, PART_COLUMNS, strict=True):
                 if column.name in group.column_names:
                     parts[part] += int(group[column.name].to_numpy()[kept].sum())
-    return {"sizes": sizes, "lengths": lengths, "parts": parts}
+    return SelectCounts(sizes["train"], sizes["validation"], sizes["characters"], sizes["text_bytes"], lengths, parts)
 
 
 def _ids_in(path: Path) -> NDArray[np.int64]:

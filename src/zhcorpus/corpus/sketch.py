@@ -8,7 +8,6 @@ import re
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +52,7 @@ def wording(title: str, text: str) -> list[str]:
     return [words[number] for number in found[:, 2].tolist()]
 
 
-def sketch_shard(clean: Path, out: Path) -> dict[str, Any]:
+def sketch_shard(clean: Path, out: Path) -> None:
     with RowWriter(out / SKETCHES, _SCHEMA) as sketches:
         for page_id, title, text in rows(clean, ["id", "title", "text"]):
             words = wording(title, text) if len(text) <= _MAX_CHARACTERS else []
@@ -62,4 +61,3 @@ def sketch_shard(clean: Path, out: Path) -> dict[str, Any]:
                 minhash.update([*words, *map(" ".join, pairwise(words))])
                 sketch = np.array(minhash.digest(), np.uint32).astype("<u2").tobytes()
                 sketches.add((page_id, len(words), sketch), 0)
-    return {}

@@ -22,7 +22,7 @@ class Lost:
     example: str  # This is the title of the first page that lost it.
 
 
-class Tally:
+class LossTally:
     def __init__(self) -> None:
         self.lost: dict[tuple[str, str], Lost] = {}  # The key is a reason and a name.
 

@@ -11,7 +11,7 @@ from zhcorpus.corpus.article import ArticleMaker
 from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import PageNote, extract_range, raw_articles
+from zhcorpus.dump.read.extract import SkippedPage, extract_range, raw_articles
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings.corpus import AUTO, variant_for
 from zhcorpus.wikitext.expand.templates import Templates
@@ -80,8 +80,8 @@ class Wiki:
         self.close()
 
 
-def _warn(page: PageNote) -> None:
-    warnings.warn(f"Skipped page {page['id']}, {page['title']!r}: {page['error']}", stacklevel=3)
+def _warn(page: SkippedPage) -> None:
+    warnings.warn(f"Skipped page {page.id}, {page.title!r}: {page.error}", stacklevel=3)
 
 
 def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
@@ -92,5 +92,5 @@ def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
             shards[-1].mkdir()
             extract_range(part, shards[-1], with_articles=False)
             index_shard(shards[-1], shards[-1])
-    make_library(shards, wiki, header_of(files[0]).namespaces, folder)
+    make_library(shards, wiki, header_of(files[0]).namespaces, rules=[], is_partial=False, out=folder)
     return Library(folder / LIBRARY)

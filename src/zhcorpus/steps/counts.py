@@ -1,17 +1,19 @@
 """Adding up what the shards counted."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import TypeVar
 
-from zhcorpus.corpus.tally import LOSSES, Lost, Tally
+from zhcorpus.corpus.tally import LOSSES, LossTally, Lost
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.release.manifest import Counts, FailedPage, Gaps, Loss, NamedLoss, TemplateLoss
+from zhcorpus.release.manifest import Counts, FailedPage, Family, Gaps, Loss, NamedLoss, TemplateLoss
 from zhcorpus.release.reasons import FILTER_REASONS, REASONS
-from zhcorpus.steps.cache import StepOutput
+from zhcorpus.steps.outputs import ChosenArticles, CleanShard, JoinedLibrary, RawShard, SelectedShard
 from zhcorpus.wikitext.losses import Reason
 
 _NOT_ARTICLES = ("other_namespace", "redirect", "deleted_text", "missing_text")
+_Key = TypeVar("_Key")
 _LISTED = 500  # how many names of templates, or of groups, the manifest lists
 _LISTED_FOR_A_REASON = 50
 _LISTED_PAGES = 10_000
@@ -24,37 +26,37 @@ class Totals:
     gaps: Gaps
 
 
-def _total(outputs: Sequence[StepOutput], key: str) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for output in outputs:
-        total.update(output.summary.get(key, {}))
+def _total(counts: Iterable[Mapping[_Key, int]]) -> Counter[_Key]:
+    total: Counter[_Key] = Counter()
+    for count in counts:
+        total.update(count)
     return total
 
 
-def _commonest(counts: Counter[str]) -> list[str]:
-    return sorted(counts, key=lambda name: (-counts[name], name))[:_LISTED]
+def _commonest(counts: Mapping[str, int]) -> dict[str, int]:
+    names = sorted(counts, key=lambda name: (-counts[name], name))
+    return {name: counts[name] for name in names[:_LISTED]}
 
 
 def count_pages(
-    raw: Sequence[StepOutput], clean: Sequence[StepOutput], chosen: StepOutput, selected: Sequence[StepOutput]
+    raw: Sequence[RawShard], clean: Sequence[CleanShard], chosen: ChosenArticles, selected: Sequence[SelectedShard]
 ) -> Counts:
-    """The manifest's `counts`, from the outputs of extract, convert, choose and select."""
-    pages = sum(output.summary["pages"] for output in raw)
-    dropped = _total([*raw, *clean, chosen], "dropped")
-    sizes = _total(selected, "sizes")
-    lengths = _total(selected, "lengths")
+    pages = sum(shard.counts.pages for shard in raw)
+    dropped = _total(shard.counts.dropped for shard in raw) + _total(shard.counts.dropped for shard in clean)
+    dropped.update(chosen.counts.dropped)
+    shards = [shard.counts for shard in selected]
     return Counts(
         pages=pages,
         articles_read=pages - sum(dropped[reason] for reason in _NOT_ARTICLES),
-        articles=sizes["train"] + sizes["validation"],
-        train=sizes["train"],
-        validation=sizes["validation"],
-        characters=sizes["characters"],
-        text_bytes=sizes["text_bytes"],
+        articles=sum(shard.train + shard.validation for shard in shards),
+        train=sum(shard.train for shard in shards),
+        validation=sum(shard.validation for shard in shards),
+        characters=sum(shard.characters for shard in shards),
+        text_bytes=sum(shard.text_bytes for shard in shards),
         dropped={reason: dropped[reason] for reason in REASONS},
-        lengths={int(length): lengths[length] for length in sorted(lengths, key=int)},
-        parts=_total(selected, "parts"),
-        families=chosen.summary["families"],
+        lengths=dict(sorted(_total(shard.lengths for shard in shards).items())),
+        parts=_total(shard.parts for shard in shards),
+        families=[Family(**asdict(family)) for family in chosen.counts.families],
     )
 
 
@@ -67,38 +69,37 @@ def _loss(by_name: dict[str, Lost], listed: int) -> Loss:
     )
 
 
-def count_gaps(raw: Sequence[StepOutput], library: StepOutput, clean: Sequence[StepOutput]) -> Gaps:
-    """The manifest's `gaps`, from the outputs of extract, library and convert."""
-    tally = Tally()
+def count_gaps(raw: Sequence[RawShard], library: JoinedLibrary, clean: Sequence[CleanShard]) -> Gaps:
+    tally = LossTally()
     tally.read(output.folder / LOSSES for output in clean)
     by_reason: dict[str, dict[str, Lost]] = {reason.value: {} for reason in Reason}
     for (reason, name), lost in tally.lost.items():
         by_reason[reason][name] = lost
     unknown = _loss(by_reason[Reason.UNKNOWN_TEMPLATE], _LISTED)
-    groups = _total(clean, "missing_groups")
-    skipped = _total([library], "skipped_rules")
-    without_text = [FailedPage(**page) for output in raw for page in output.summary["without_text"]]
+    without_text = [page for shard in raw for page in shard.counts.without_text]
+    failures = [page for shard in raw for page in shard.counts.failures]
+    failures += [page for shard in clean for page in shard.counts.failures]
     return Gaps(
         losses={reason: _loss(by_name, _LISTED_FOR_A_REASON) for reason, by_name in by_reason.items()},
         dropped_templates={name: TemplateLoss(**dict(loss)) for name, loss in unknown.commonest.items()},
         dropped_template_uses=unknown.uses,
         characters_lost=unknown.characters,
-        missing_groups={name: groups[name] for name in _commonest(groups)},
-        skipped_rules={name: skipped[name] for name in _commonest(skipped)},
-        failed_pages=[FailedPage(**failure) for output in (*raw, *clean) for failure in output.summary["failures"]],
-        pages_without_text=without_text[:_LISTED_PAGES],
+        missing_groups=_commonest(_total(shard.counts.missing_groups for shard in clean)),
+        skipped_rules=_commonest(library.counts.skipped_rules),
+        failed_pages=[FailedPage(**asdict(page)) for page in failures],
+        pages_without_text=[FailedPage(**asdict(page)) for page in without_text[:_LISTED_PAGES]],
         pages_without_text_count=len(without_text),
     )
 
 
 def add_up(
-    raw: Sequence[StepOutput],
-    library: StepOutput,
-    clean: Sequence[StepOutput],
-    chosen: StepOutput,
-    selected: Sequence[StepOutput],
+    raw: Sequence[RawShard],
+    library: JoinedLibrary,
+    clean: Sequence[CleanShard],
+    chosen: ChosenArticles,
+    selected: Sequence[SelectedShard],
 ) -> Totals:
-    """Raises if many pages had to be skipped."""
+    """Add up the counts of all steps for the manifest. Raise if many pages had to be skipped."""
     counts, gaps = count_pages(raw, clean, chosen, selected), count_gaps(raw, library, clean)
     failed = gaps.failed_pages
     before_filters = counts.articles + sum(counts.dropped[reason] for reason in FILTER_REASONS)

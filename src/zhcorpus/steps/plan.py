@@ -1,29 +1,22 @@
 """What a run will make and where, worked out before any work: from checksums, settings and the code's version."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from zhcorpus.corpus.choose import Filters
 from zhcorpus.dump.source import Source, dump_digest
-from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import digest, remove
+from zhcorpus.io.files import digest
 from zhcorpus.release.series import recorded_settings, series_of
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings, SiteSettings
-from zhcorpus.steps.cache import code_version
-
-_UNDATED = "undated"
+from zhcorpus.steps.code import release_code_version
+from zhcorpus.steps.tokenizing import TokenizerOrder
+from zhcorpus.steps.work import download_folder, work_folder
 
 
 def releases_of(settings: SiteSettings, wiki: str) -> Releases:
     return Releases(settings.data_dir.absolute() / wiki)
-
-
-def download_folder(data_dir: Path, source: Source) -> Path:
-    return data_dir.absolute() / source.wiki / "work" / "downloads" / str(source.date)
 
 
 @dataclass(frozen=True)
@@ -57,22 +50,25 @@ class Plan:
         return self._digest_for(self.source.digest)
 
     def _digest_for(self, dump: str) -> str:
-        return digest(dump, self.values_used, self.training_inputs, code_version())[:6]
+        return digest(dump, self.values_used, self.training_inputs, release_code_version())[:6]
+
+    @property
+    def reads_only_the_start(self) -> bool:
+        """Whether this is a trial from the site, which does not see the templates and titles of the whole dump."""
+        return self.settings.max_articles is not None and self.source.layout != "local"
+
+    @property
+    def filters(self) -> Filters:
+        return Filters(**self.settings.model_dump(include={field.name for field in fields(Filters)}))
+
+    @property
+    def tokenizer_order(self) -> TokenizerOrder:
+        """A carried tokenizer counts by its name as well as its checksum, because the manifest repeats the name."""
+        return TokenizerOrder(self.settings, digest(self.values_used, self.settings.tokenizer, self.training_inputs))
 
     @property
     def work(self) -> Path:
-        return self.releases.folder / "work" / f"{self.source.date or _UNDATED}-{self.source.digest[:8]}"
-
-    @property
-    def label(self) -> str:
-        return f"{self.source.wiki} {self.source.date or self.source.files[0].name}"
-
-    def folder(self, step: str, code: str, *key: object, shard: int | None = None) -> Path:
-        """The folder for a step's output. `key` is all that the step reads, and `code` is a key of `cache.CODE`."""
-        name = digest(code_version(code), *key)[:16]
-        if shard is not None:
-            name = f"{shard:05}-{name}"
-        return self.work / step / name
+        return work_folder(self.settings.data_dir, self.source)
 
     def has_work_files(self) -> bool:
         """Whether the steps can run again without a download, so as to mend what is missing in `work/`."""
@@ -80,19 +76,6 @@ class Plan:
             return False
         folder = download_folder(self.settings.data_dir, self.source)
         return self.source.layout == "local" or all((folder / file.name).exists() for file in self.source.files)
-
-    @contextmanager
-    def watching_work(self) -> Iterator[None]:
-        """Say what to do if `work/` is deleted under a run. The only SQLite file that a step opens lies there."""
-        work = self.work.parent
-        try:
-            yield
-        except (FileNotFoundError, sqlite3.OperationalError) as error:
-            if str(work) not in f"{error} {getattr(error, 'filename', '')}" and "unable to open" not in str(error):
-                raise
-            raise ZhcorpusError(
-                f"A file in {work} was removed during the run: run again, which makes only what is missing."
-            ) from error
 
     def finished(self) -> Release | None:
         """The release that this run would make, if it exists already. Raises if it is damaged."""
@@ -116,16 +99,3 @@ class Plan:
             return False  # The site has made the same files again, with other content.
         checksums = [file.sha256 or file.sha1 or "" for file in source.files]
         return release.path.name.endswith(self._digest_for(dump_digest(release.date, checksums)))
-
-
-def clear_older_work(current: Path, date: str, settings: Settings) -> None:
-    """Remove the work files of undated dumps and of months before `date`. A dump given with --dump is never removed."""
-    work = current.parent
-    stale = [path for path in work.glob("????-??-??-*") if path.name[:10] < date]
-    stale += work.glob(f"{_UNDATED}-*")
-    if not settings.keep_dumps:
-        given = {path.resolve().parent for path in settings.dump}
-        stale += [path for path in work.glob("downloads/*") if path.name < date and path.resolve() not in given]
-    for path in stale:
-        if path != current:
-            remove(path)

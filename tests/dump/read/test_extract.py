@@ -3,6 +3,7 @@ import gzip
 import lzma
 import random
 import re
+from dataclasses import asdict
 from itertools import pairwise
 
 import mwxml
@@ -34,7 +35,7 @@ def read(path, content, target=None):
     local.describe([path], "zhwiki")
     articles, templates, summaries = [], [], []
     for part in ranges.split(path, target):
-        summaries.append(extract_range(part, path.parent))
+        summaries.append(asdict(extract_range(part, path.parent)))
         articles += rows(path.parent / ARTICLES)
         templates += rows(path.parent / TEMPLATES)
     return articles, templates, summaries
@@ -187,7 +188,7 @@ def test_an_empty_text_that_should_have_bytes_is_lost_and_not_empty(tmp_path, na
     articles, templates, (summary,) = read(tmp_path / "dump", spoiled(namespace, rb"<text.*</text>", text))
     assert len(articles + templates) == 3 - is_lost
     assert [page["title"] for page in summary["without_text"]] == ["名:壞"] * is_lost
-    assert summary["dropped"]["missing_text"] == (is_lost and namespace == 0)
+    assert summary["dropped"].get("missing_text", 0) == (is_lost and namespace == 0)
 
 
 def test_xml_that_mediawiki_cannot_have_written_is_refused_with_its_page(tmp_path):

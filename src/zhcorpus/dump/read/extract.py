@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import mwxml
 import pyarrow as pa
@@ -25,7 +26,22 @@ _TEMPLATE_SCHEMA = pa.schema(
 _TITLE_SCHEMA = pa.schema({"title": pa.string(), "target": pa.string()})  # Only a redirect has a target.
 _BATCH_BYTES = 1 << 20
 _NO_TEXT = "The dump does not have its text."
-PageNote = dict[str, Any]  # a page's id and title, and the error that says what is wrong with it
+
+
+@dataclass(frozen=True)
+class SkippedPage:
+    id: int
+    title: str
+    error: str
+
+
+@dataclass(frozen=True)
+class ExtractCounts:
+    pages: int
+    dropped: dict[str, int]  # pages, by reason
+    newest: str  # the day of the newest revision
+    failures: list[SkippedPage]  # pages that could not be read
+    without_text: list[SkippedPage]
 
 
 class _Wanted(NamedTuple):
@@ -41,8 +57,7 @@ class RawArticle(NamedTuple):
     timestamp: int  # This is in seconds.
 
 
-def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[str, Any]:
-    """Return how many pages there were, why some were dropped, which could not be read, and the newest one's day."""
+def extract_range(part: Range, out: Path, with_articles: bool = True) -> ExtractCounts:
     with (
         reading(part.path),
         RowWriter(out / ARTICLES, _ARTICLE_SCHEMA) as articles,
@@ -56,16 +71,12 @@ def extract_range(part: Range, out: Path, with_articles: bool = True) -> dict[st
                 articles.add(page, len(page.text))
             else:
                 templates.add(page, len(page.source))
-    return {
-        "pages": reader.pages,
-        "dropped": reader.dropped,
-        "newest": reader.newest[:10].decode(),
-        "failures": reader.failures,
-        "without_text": reader.without_text,
-    }
+    return ExtractCounts(
+        reader.pages, dict(reader.dropped), reader.newest[:10].decode(), reader.failures, reader.without_text
+    )
 
 
-def raw_articles(part: Range, on_skip: Callable[[PageNote], None]) -> Iterator[RawArticle]:
+def raw_articles(part: Range, on_skip: Callable[[SkippedPage], None]) -> Iterator[RawArticle]:
     """The same articles that `extract_range` writes. At the end, `on_skip` is told of each that could not be read."""
     reader = _PageReader([Kind.ARTICLE], lambda *_: None)
     with reading(part.path):
@@ -85,8 +96,8 @@ class _PageReader:
         self.pages = 0
         self.dropped: Counter[str] = Counter()
         self.newest = b""
-        self.failures: list[PageNote] = []
-        self.without_text: list[PageNote] = []
+        self.failures: list[SkippedPage] = []
+        self.without_text: list[SkippedPage] = []
 
     def read(self, part: Range) -> Iterator[RawArticle | LibraryPage]:
         for batch in self._batches(part):
@@ -145,7 +156,7 @@ class _PageReader:
                 self.failures.append(self._skip(wanted.kind, wanted.xml, "failed", str(fault)))
         return parsed
 
-    def _skip(self, kind: Kind, page: bytes, reason: str, error: str) -> PageNote:
+    def _skip(self, kind: Kind, page: bytes, reason: str, error: str) -> SkippedPage:
         if kind is Kind.ARTICLE:  # A page of another kind has been counted as dropped already.
             self.dropped[reason] += 1
-        return {"id": page_xml.id_of(page), "title": page_xml.title_of(page), "error": error}
+        return SkippedPage(page_xml.id_of(page), page_xml.title_of(page), error)

@@ -74,6 +74,11 @@ def reporting_to_server() -> Iterator[None]:
             f"The Prefect server at {error.request.url.netloc.decode()} stopped answering: "
             "run again; finished work is kept."
         ) from error
-    finally:  # Prefect sends these from background threads, and would wait for them only as our process exits.
-        EventsWorker.drain_all(timeout=timeout)
-        APILogWorker.drain_all(timeout=timeout)
+    finally:
+        send_pending_events_and_logs(timeout)
+
+
+def send_pending_events_and_logs(timeout: float) -> None:
+    """Wait for Prefect's background threads, which it would do only as the process exits."""
+    EventsWorker.drain_all(timeout=timeout)
+    APILogWorker.drain_all(timeout=timeout)

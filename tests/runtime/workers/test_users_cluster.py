@@ -1,13 +1,11 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from importlib.util import find_spec
 
 import pytest
 from support.commands import ZHCORPUS, contents, environment, free_port, processes_of, run, wait_for
 
-# Not `importorskip`: Prefect must not be imported before the flow tests have started their server.
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("prefect_dask"), reason="needs the dask extra")]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -51,7 +49,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, site, parts
 @pytest.mark.parametrize(
     ("first", "fault"),
     [
-        ("import zhcorpus.steps.cache as c; c.code_version = lambda: 'other'", "another version"),
+        ("import zhcorpus.steps.code as c; c.release_code_version = lambda: 'other'", "another version"),
         ("import os; os.access = lambda *_: False", "cannot see and write"),
         (
             "import prefect.client.orchestration as o; o.SyncPrefectClient.api_healthcheck = lambda _: OSError()",

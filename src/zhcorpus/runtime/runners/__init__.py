@@ -1,1 +1,0 @@
-"""Where the task for each shard runs: in processes on this machine, or on a Dask cluster."""

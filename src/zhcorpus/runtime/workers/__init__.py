@@ -1,0 +1,1 @@
+"""The Dask cluster on which the task for each shard runs."""

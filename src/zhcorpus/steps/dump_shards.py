@@ -1,0 +1,24 @@
+"""The shards of a dump: the byte ranges of its files, each of which goes through the steps as one task."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from zhcorpus.dump.read.ranges import Range, split
+from zhcorpus.io.files import digest
+
+
+@dataclass(frozen=True)
+class DumpShard:
+    label: str  # such as `3/32`, or `3/32 of file 2`
+    range: Range
+    checksum: str  # of the file's content and the place in it; it goes into the task's key
+
+
+def shards_of(path: Path, file_checksum: str, file_number: int | None = None) -> list[DumpShard]:
+    """Split one file. It has a number only if the dump has several."""
+    ranges = split(path)
+    of_file = f" of file {file_number}" if file_number else ""
+    return [
+        DumpShard(f"{number}/{len(ranges)}{of_file}", part, digest(file_checksum, file_number, part.start, part.end))
+        for number, part in enumerate(ranges, 1)
+    ]
