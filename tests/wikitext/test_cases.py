@@ -14,13 +14,6 @@ from zhcorpus.wikitext.cleaner import clean_page
 FILES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 NOT_YET_RIGHT = """
-    unknown-in-a-ranking unknown-after-negation unknown-in-the-denial unknown-in-a-closed-list struck-text-joins
-    sign-in-brackets-is-the-subject sign-is-the-cell links-section-spelt-lianjie claim-before-a-pointer
-    sentence-ends-in-a-table-of-formulae cut-lead-in-leaves-a-preposition cut-pointer-leaves-a-preposition
-    fact-above-a-table picture-between-speaker-and-words memorial-is-no-table colours-of-a-flag-are-no-legend
-    origin-of-a-name-is-no-citation pointer-to-a-numbered-picture flag-leaves-english-name subject-goes-with-clause
-    unknown-value-drops-its-sentence
-
     template-in-the-other-script computed-name-in-the-other-script rule-that-opens-with-a-parameter
     noinclude-named-in-a-comment article-included-in-an-article entity-in-a-switch time-with-a-zone
     large-number-formatted page-name-of-a-title convert-of-a-superscript
@@ -100,5 +93,5 @@ def test_real_articles_have_no_holes(shared):
     )
     with gzip.open(shared / "wikitext/articles.jsonl.gz") as lines:
         texts = [clean(page["text"], title=page["title"]) for page in map(json.loads, lines)]
-    assert all(texts)
+    assert sum(map(bool, texts)) >= 50  # Three stubs have no sentence without an unknown value.
     assert [found for text in texts for found in hole.findall(re.sub(r"\$[^$]+\$", "x", text))] == []

@@ -16,7 +16,7 @@ from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.page import MAX_CHARACTERS, Page
 from zhcorpus.wikitext.parse.parser import parse
-from zhcorpus.wikitext.prune.holes import mend_holes
+from zhcorpus.wikitext.prune.holes import drop_holes
 from zhcorpus.wikitext.prune.pointers import drop_pointers
 from zhcorpus.wikitext.prune.sections import drop_empty_sections, drop_reference_sections
 from zhcorpus.wikitext.prune.tables import drop_empty_cells
@@ -58,7 +58,7 @@ def clean_pages(sources: Sequence[Source], variant: str, templates: Templates, w
         drop_reference_sections(document)  # This comes first, so that we do not convert what we drop.
     convert_documents(documents, variant, templates.library)
     for document in documents:
-        mend_holes(document)
+        drop_holes(document)
         if whole:
             drop_empty_cells(document)
         drop_pointers(document)

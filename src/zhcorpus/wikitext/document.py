@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zhcorpus.script.markup import RuleChange
 from zhcorpus.wikitext.losses import Losses
 
-_SPARE_SPACE = re.compile(" (?=[ ，。；：、）]|[,.](?: |$))|(?<=[，。；：、（]) ")
+_SPARE_SPACE = re.compile(r"(?<=\n)[ \n]+| (?=[ \n])")
 
 
 @dataclass(slots=True)
@@ -94,21 +94,6 @@ def merged(text: Text) -> Text:
     if joined and isinstance(joined[-1], str):
         joined[-1] = joined[-1].rstrip()
     return [part for part in joined if part != ""]
-
-
-def sliced(text: Text, start: int, end: int) -> Text:
-    """The part of `text` that shows `plain(text)[start:end]`."""
-    kept: Text = []
-    offset = 0
-    for part in text:
-        words = plain([part])
-        inside = words[max(start - offset, 0) : max(end - offset, 0)]
-        offset += len(words)
-        if inside == words and words:
-            kept.append(part)
-        elif inside:
-            kept.append(inside)
-    return kept
 
 
 @dataclass(slots=True, eq=False)

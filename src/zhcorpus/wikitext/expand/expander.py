@@ -255,7 +255,7 @@ class _Expander:
 def _evidence(node: Node) -> Evidence:
     """A box has its arguments on lines of their own, and a tag has only a date or a reason."""
     is_laid_out_as_a_box = "\n" + marks.PIPE in node.source
-    if is_laid_out_as_a_box or _DATES_OF_A_TAG.issuperset(node.keyed.values):
+    if is_laid_out_as_a_box or (node.arguments and _DATES_OF_A_TAG.issuperset(node.keyed.values)):
         return Evidence.PERHAPS_A_TAG
     return Evidence.PROBABLY_WORDS
 

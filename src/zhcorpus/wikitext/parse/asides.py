@@ -12,8 +12,14 @@ from zhcorpus.wikitext.preprocess.side_effects import rules_in
 _BLOCKS = ("div", "table", "p", "center", "ul", "ol", "dl", "blockquote")
 _INLINE = ("span", "sup", "sub", "small", "strong", "cite", "font", "b", "i", "abbr")
 _READINGS = ("rt", "rp", "rtc")  # These hold the reading that stands above a character.
+_STRUCK = ("del", "s", "strike")
+_WITHDRAWN = "withdrawn"
 
-_CANDIDATE = re.compile(rf"<(?i:({'|'.join(_BLOCKS + _INLINE)})\s([^<>]*)|({'|'.join(_READINGS)})(?:\s[^<>]*)?)>")
+_CANDIDATE = re.compile(
+    rf"<(?i:({'|'.join(_BLOCKS + _INLINE)})\s([^<>]*)|({'|'.join(_READINGS + _STRUCK)})(?:\s[^<>]*)?)>"
+)
+_CELL_END = re.compile(r"\n *(?:[|!=]|\{\|)|\|\||!!|</?t[dhr]\b")
+_TAGS = re.compile(r"<[^<>]*>|&nbsp;| ")
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|[=*#:;])|\Z")
 _READING_END = re.compile(r"[<\n]|\Z")
 _IN_COLUMNS = re.compile(r"width:[4-9][0-9](?:\.[0-9]+)?%")
@@ -28,7 +34,7 @@ def drop_asides(text: str, page: Page) -> str:
     for tag in _CANDIDATE.finditer(text):
         name = (tag[1] or tag[3]).lower()
         why = _why(name, tag[2] or "")
-        if why is None or tag.start() < done:
+        if why is None or tag.start() < done or tag[0].endswith("/>"):
             continue
         verdict, evidence = why
         before = text[max(tag.start() - 30, 0) : tag.start()]
@@ -42,10 +48,16 @@ def drop_asides(text: str, page: Page) -> str:
         if paragraph_end < tag.end():
             paragraph_end = _start_of(_PARAGRAPH_END, text, tag.end())
         end = closers[name].get(tag.start())
-        if end is None or (name not in _BLOCKS and end > paragraph_end):
+        if end is None or (name not in _BLOCKS and verdict != _WITHDRAWN and end > paragraph_end):
             # An element that is left open costs at most its paragraph.
             end = _start_of(_READING_END, text, tag.end()) if name in _READINGS else paragraph_end
-        pieces += text[done : tag.start()], _remains(name, verdict, evidence, text[tag.end() : end], page)
+        if verdict == _WITHDRAWN:
+            cell_end = _CELL_END.search(text, tag.end(), end)
+            end = cell_end.start() if cell_end else end
+            remains = _struck(before, text[tag.end() : end], text[end : end + 60], page)
+        else:
+            remains = _remains(name, verdict, evidence, text[tag.end() : end], page)
+        pieces += text[done : tag.start()], remains
         done = end
     return "".join(pieces) + text[done:]
 
@@ -58,7 +70,9 @@ def _start_of(pattern: re.Pattern[str], text: str, start: int) -> int:
 def _why(name: str, attributes: str) -> tuple[str, str] | None:
     if name in _READINGS:
         return Reason.TAG, "<rt>"
-    if attributes.endswith("/") or name == "table":  # The first has no content, and `tables/` reads the second.
+    if name in _STRUCK or (name != "table" and "line-through" in attributes):
+        return _WITHDRAWN, "<del>"
+    if name == "table":  # `tables/` reads these.
         return None
     why = why_aside(attributes[:MAX_ATTRIBUTES])
     if why is None and name == "div" and "float" in attributes:
@@ -80,12 +94,26 @@ def _element_ends(text: str, name: str) -> dict[int, int]:
     return ends
 
 
+def _struck(before: str, content: str, after: str, page: Page) -> str:
+    """Struck words are withdrawn. If nothing takes their place, as in 冠军是<s>甲</s>。, their sentence has a hole."""
+    before, words, after = (_TAGS.sub("", text) for text in (before, content, after))
+    is_inside_a_clause = before[-1:].isalnum() and words[:1].isalnum()
+    if words[-1:].isdigit():
+        is_replaced = any(map(str.isdigit, before[-1:] + after[:3]))
+    else:
+        is_replaced = after[:1] not in "，。；！？）》”」"
+    if is_inside_a_clause and not is_replaced:
+        return page.hole(Unknown("<del>", Evidence.SHOWS_WORDS, content))
+    page.losses.add(Reason.TAG, "<del>", words)
+    return marks.NOTHING + rules_in(content)
+
+
 def _remains(name: str, verdict: str, evidence: str, content: str, page: Page) -> str:
     """Count a dropped element, and return what takes its place."""
     if verdict == ERROR:
         return page.hole(Unknown("(error message)", Evidence.WIKI_ERROR, content))
     if verdict == CITATION:
-        return page.hole(Unknown("(citation in a sentence)", Evidence.PERHAPS_A_TAG, content))
+        return page.hole(Unknown("(citation in a sentence)", Evidence.PROBABLY_WORDS, content))
     rules = rules_in(content)
     if verdict == HIDDEN:
         return marks.NOTHING + rules

@@ -48,7 +48,7 @@ def strip_html(text: str, page: Page) -> str:
 def _replacement(tag: re.Match[str]) -> str:
     replacements = _CLOSING if tag[1] else _OPENING
     shown = replacements.get(tag[2].lower(), tag[0])
-    if not shown and tag.string[tag.start() - 1] == "\n":
+    if not shown and tag.string[tag.start() - 1] == "\n" and tag.string[tag.end() : tag.end() + 1].isascii():
         return marks.NOTHING  # In `<b>#1</b>`, the sign starts no list.
     return shown
 

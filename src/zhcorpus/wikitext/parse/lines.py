@@ -1,6 +1,6 @@
 """The compiled pass that makes one tidy line of each heading, list item and paragraph.
 
-It also removes what dropped notes and templates leave behind: empty brackets, doubled stops and spare spaces.
+Beside the mark of something that was dropped, and nowhere else, it removes empty brackets and doubled stops.
 
 Each line that comes out starts with two letters: its kind, and whether it cites a source. An item's markers and a space
 follow, and then the text. A heading keeps its equals signs.
@@ -27,17 +27,18 @@ _EMPTY, _ONLY_NOTES, _ONLY_PUNCTUATION = -1, -2, -3
 
 _TABLE, _GAP, _PICTURE, _NOTHING = map(ord, (marks.TABLE, marks.GAP, marks.PICTURE, marks.NOTHING))
 _BREAK, _SOURCE = ord(marks.BREAK), ord(marks.SOURCE)
-_NEWLINE, _SPACE, _EQUALS, _STAR, _OPEN, _WIDE_OPEN, _WIDE_CLOSE = map(ord, "\n =*(（）")
+_NEWLINE, _SPACE, _EQUALS, _STAR, _WIDE_OPEN, _WIDE_CLOSE, _FULL_STOP, _ZERO, _NINE = map(ord, "\n =*（）。09")
 _FIRST_HOLE, _END_OF_HOLES = marks.HOLES.start, marks.HOLES.stop
 _FIRST_PLACED, _END_OF_PLACED = marks.PLACED.start, marks.PLACED.stop
 _FIRST_WIDE = 0x2E80  # Chinese, Japanese and Korean start here.
 _ASCII = 128
 
 # A character's roles, as bits. All that lies beyond the table is a word.
-_WORD, _BLANK, _MARKER, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER, _STOP, _DASH = (1 << bit for bit in range(9))
+_WORD, _BLANK, _MARKER, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER, _STOP, _DASH, _DROP = (1 << bit for bit in range(10))
 _ROLES = np.array([chr(code).isalnum() for code in range(0x10000)], np.uint16)
 for _characters, _role in (
     (" \u3000" + marks.DROPPED + marks.BREAK + marks.SOURCE, _BLANK),
+    (marks.DROPPED + marks.SOURCE, _DROP),  # The second stands where the address of a link was.
     ("*#:;", _MARKER),
     ("，、；：", _PAUSE),
     ("，、；。）", _ENDS_PAUSE),  # A pause before one of these is left over from something that was dropped.
@@ -80,13 +81,11 @@ def _holds(text: Codes, start: int, end: int, character: int) -> bool:
 
 
 @inlined
-def _closes_empty_pair(roles: Roles, out: Codes, start: int, n: int, closer: int, pending: int) -> bool:
-    opener = out[n - 1]
-    if n == start or (np.int64(opener), np.int64(closer)) not in _PAIRS:
-        return False
-    follows_a_name = n - 2 >= start and out[n - 2] < _ASCII and roles[out[n - 2]] & _WORD
-    is_function_call = opener == _OPEN and follows_a_name and not pending  # The brackets of `f()` are meant.
-    return not is_function_call
+def _follows_a_drop(text: Codes, roles: Roles, i: int) -> bool:
+    """Whether something was dropped between `i` and the last character that a reader sees."""
+    while i > 0 and (_role_of(roles, text[i - 1]) & (_BLANK | _DROP) == _BLANK or text[i - 1] == _NEWLINE):
+        i -= 1
+    return i > 0 and _role_of(roles, text[i - 1]) & _DROP != 0
 
 
 @kernel
@@ -95,30 +94,37 @@ def _append(text: Codes, roles: Roles, i: int, end: int, out: Codes, start: int,
 
     A space or a break is `pending` until something follows it, so that no line ends with one.
     """
+    follows_a_drop = _follows_a_drop(text, roles, i)
     for character in text[i:end]:
         role = _role_of(roles, character)
-        if role <= _WORD and not pending:
+        if role <= _WORD and not pending and not follows_a_drop:
             out[n] = character
             n += 1
             continue
         if role & _BLANK:
+            follows_a_drop |= role & _DROP != 0
             if character == _BREAK:
                 pending = _BREAK
             elif character >= _SPACE and not pending:
                 pending = _SPACE
             continue
 
-        if role & _ENDS_PAUSE and pending != _BREAK and n > start and _role_of(roles, out[n - 1]) & _PAUSE:
-            n -= 1
-        nothing_before = n == start or pending == _BREAK or out[n - 1] == _WIDE_OPEN
-        if role & (_PAUSE | _ENDS_PAUSE) and character != _WIDE_CLOSE and nothing_before:
-            continue
-        if role & _CLOSER and _closes_empty_pair(roles, out, start, n, character, pending):
-            n -= 1
-            if n > start and out[n - 1] == _SPACE:
+        if follows_a_drop:
+            if role & _ENDS_PAUSE and pending != _BREAK and n > start and _role_of(roles, out[n - 1]) & _PAUSE:
                 n -= 1
-            pending = 0
-            continue
+            last = out[n - 1]
+            nothing_before = n == start or pending == _BREAK or last in (_WIDE_OPEN, _FULL_STOP)
+            if role & (_PAUSE | _ENDS_PAUSE) and character != _WIDE_CLOSE and nothing_before:
+                continue
+            if role & _CLOSER and n > start and (np.int64(last), np.int64(character)) in _PAIRS:
+                n -= 1
+                if n > start and out[n - 1] == _SPACE:
+                    n -= 1
+                pending = 0
+                continue
+            if not pending and _ZERO <= last <= _NINE and _ZERO <= character <= _NINE:
+                pending = _SPACE  # Two numbers must not become one.
+            follows_a_drop = False
 
         brings_space = (role | _role_of(roles, out[n - 1])) & _WIDE
         if n > start and (pending == _BREAK or (pending == _SPACE and not brings_space)):
@@ -173,6 +179,11 @@ def _kind(text: Codes, roles: Roles, start: int, end: int) -> int:
         return _ONLY_PUNCTUATION
     if dropped:
         return _ONLY_NOTES
+    # A line may hold only signs, as `* →` or `……` does. Outside a list, those of ASCII are stray markup.
+    if is_item and _skip(text, roles, first, end, _MARKER | _BLANK) < end:
+        return _ITEM
+    if first < end and text[first] >= _ASCII:
+        return _PARAGRAPH
     return _EMPTY
 
 

@@ -134,7 +134,8 @@ def _scan(text: Codes) -> Codes:
             i += 2  # These close nothing, so they are a slip.
         elif character == _QUOTE:
             quotes = run_length(text, i)
-            if quotes > 1 and at(text, i - 1) == NEWLINE:  # In `'''#1'''`, the sign starts no list.
+            # In `'''#1'''`, the sign starts no list.
+            if quotes > 1 and at(text, i - 1) == NEWLINE and at(text, i + quotes) < 128:
                 out[n] = _NOTHING
                 n += 1
             n = copy(text, i, i + _apostrophes(quotes), out, n)

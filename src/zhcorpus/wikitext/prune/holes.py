@@ -1,122 +1,97 @@
-"""Mending text in which a template's words are not known. The gentlest rule that leaves true text is used."""
+"""Text in which a template's words are not known. A sentence is the author's, whole, or it is absent."""
 
 import re
 
-from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, merged, plain
-from zhcorpus.wikitext.losses import Losses
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, plain
+from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.names import without_qualifier
-from zhcorpus.wikitext.prune import grammar
-from zhcorpus.wikitext.prune.clauses import ClauseDropper
+from zhcorpus.wikitext.prune.sentences import HOLE, Extent, asides, cut, flattened, sentences
+from zhcorpus.wikitext.prune.words import any_of, simplified
 
-_PARENT = re.compile("(?:[下所管][辖轄]|下[属屬]|境[内內])的(?=一)")
-_AFTER_AN_ITEM = tuple("、等，。；）")
-_LAST_JOINERS = ("和", "与", "與", "及", "以及")
-_BEFORE_AN_ITEM = ("", "：", "（")
-_SUMS_UP = re.compile("等?[0-9两兩二三四五六七八九十]")
+_HOLES = re.compile(f" ?({HOLE}+)")
+_PRONOUN = re.compile("[他她它](?![人国國])")
+_SUBJECT = re.compile(any_of("sentences", "settings") + "?([他她它]们?(?![们的父母])|该.)")
+_REFERS_BACK = re.compile(rf"{any_of('sentences', 'settings')}?{any_of('sentences', 'refers_back')}|\s?（[^（]*）$")
+_ARGUMENT = re.compile(rf"[^|={marks.PIPE}{marks.EQUALS}'\[\]《》]+")
 
 
-def mend_holes(document: Document) -> None:
+def drop_holes(document: Document) -> None:
+    """Drop each unknown value with its aside in brackets, or else with its sentence."""
     if not document.has_unknowns:
         return
     topic = without_qualifier(document.title)
-    broken = [text for text in document.texts() if first_unknown(text)]
-    _name_the_subject(document, topic)
-    cells = {id(text) for text in document.cells()}
-    for text in broken:
-        text[:] = _mended(text, document.losses, topic, is_cell=id(text) in cells)
+    lead = next((block.text for block in document.sections[0].blocks if isinstance(block, Prose)), None)
+    for text in filter(first_unknown, document.texts()):
+        _drop(text, _tags(text, topic), document.losses)
+        if text is lead and topic:
+            _name_the_subject(text, topic, document.losses)
+        words = flattened(text)
+        _drop(text, [(start, end) for start, end in asides(words) if HOLE in words[start:end]], document.losses)
+        _drop(text, _broken_sentences(flattened(text)), document.losses)
 
 
-def _name_the_subject(document: Document, topic: str) -> None:
-    """If an unknown template opens the lead, the title takes its place."""
-    text = next((block.text for block in document.sections[0].blocks if isinstance(block, Prose)), [])
-    if not topic or not text:
+def _unknowns(text: Text) -> dict[int, Unknown]:
+    """Each unknown template by its place in the flattened text."""
+    places = [hole.start() for hole in re.finditer(HOLE, flattened(text))]
+    return dict(zip(places, (part for part in text if isinstance(part, Unknown)), strict=True))
+
+
+def _drop(text: Text, extents: list[Extent], losses: Losses) -> None:
+    """Cut these out. Each unknown template is counted once, and an extent's words go to the first one in it."""
+    if not extents:
         return
-    at = 1 if text[0] == "《" else 0
-    rest = plain(text[at + 1 :]).removeprefix("》").lstrip()
-    goes_on = rest.startswith(("（", "(", "，")) or grammar.lacks_subject(rest)
-    if goes_on and isinstance(text[at], Unknown):
-        text[at] = topic
+    unknowns = _unknowns(text)
+    for (start, end), lost in zip(extents, cut(text, extents), strict=True):
+        for number, place in enumerate(place for place in range(start, end) if place in unknowns):
+            losses.add(Reason.UNKNOWN_TEMPLATE, unknowns[place].template, "" if number else lost)
 
 
-def _mended(text: Text, losses: Losses, topic: str, is_cell: bool) -> Text:
-    mended: Text = []
-    follows_a_loss = False
-    for line in _lines(text):
-        if follows_a_loss and plain(line).startswith(("（", "(")):  # This only adds something to the lost line.
-            continue
-        line = merged(_without_tags(line, is_cell))
-        line = merged(_without_list_items(_without_parents(line)))
-        if first_unknown(line):
-            line = merged(ClauseDropper(losses, topic).without_holes(line))
-        follows_a_loss = not plain(line)
-        if not follows_a_loss:
-            mended += "\n", *line
-    return merged(mended[1:])
-
-
-def _lines(text: Text) -> list[Text]:
-    lines: list[Text] = [[]]
-    for part in text:
-        if isinstance(part, str):
-            first, *others = part.split("\n")
-            lines[-1].append(first)
-            lines += [[other] for other in others]
+def _tags(text: Text, topic: str) -> list[Extent]:
+    """The unknown templates that are no part of a sentence, such as a tag before a stop or a banner before the lead."""
+    words, unknowns = flattened(text), _unknowns(text)
+    tags = []
+    for holes in _HOLES.finditer(words):
+        start, end = holes.span()
+        evidence = {unknowns[place].evidence for place in range(*holes.span(1))}
+        opens_a_sentence = words[start - 1 : start] in "。！？\n"
+        if evidence == {Evidence.PERHAPS_A_TAG}:
+            is_a_tag = opens_a_sentence != (words[end : end + 1] in "，。；！？：）\n,.;)")
         else:
-            lines[-1].append(part)
-    return lines
+            before_a_subject = _PRONOUN.match(words, end) or (topic and words.startswith(topic, end))
+            may_be_tags = evidence <= {Evidence.PERHAPS_A_TAG, Evidence.PROBABLY_WORDS}
+            is_a_tag = may_be_tags and opens_a_sentence and bool(before_a_subject)
+        if is_a_tag:
+            tags.append((start, end))
+    return tags
 
 
-def _without_tags(line: Text, is_cell: bool) -> Text:
-    """A cell is no sentence, so its grammar tells nothing. There, a template that runs into words is part of them."""
-    kept = []
-    for at, part in enumerate(line):
-        if isinstance(part, Unknown):
-            before = plain(line[max(at - 6, 0) : at])[-12:].rstrip()
-            after = plain(line[at + 1 : at + 7])[:12]
-            is_part_of_a_value = is_cell and after[:1].isalnum() and part.evidence is not Evidence.PERHAPS_A_TAG
-            if not is_part_of_a_value and _is_a_tag(part, before, after.lstrip()):
-                continue
-        kept.append(part)
-    return kept
+def _name_the_subject(lead: Text, topic: str, losses: Losses) -> None:
+    """An unknown template that opens the lead shows the title, if the call gives that name, as {{X|雾溪}} does."""
+    at = 1 if lead[:1] == ["《"] else 0
+    hole = first_unknown(lead[at : at + 1])
+    if hole and plain(lead[at:]) and simplified(topic) in map(str.strip, _ARGUMENT.findall(simplified(hole.source))):
+        losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "")
+        lead[at] = topic
 
 
-def _is_a_tag(hole: Unknown, before: str, after: str) -> bool:
-    """An unknown template may be a mere tag or icon. Its neighbours tell whether words are missing."""
-    if hole.evidence in (Evidence.SHOWS_WORDS, Evidence.WIKI_ERROR):
-        return False
-    if grammar.leads_on(before) or grammar.needs_words_before(after):
-        return False
-    if not before or before[-1] in "。！？；.!?":  # A note stands after a full stop, but no comma can follow it there.
-        return not after.startswith(("，", "、", "（", "：", ","))
-    if after[:1] in "，。；！？：（）(),.;":
-        return hole.evidence is Evidence.PERHAPS_A_TAG or before[-1] in "）》”」』)"
-    return False
+def _broken_sentences(words: str) -> list[Extent]:
+    """Each sentence with a hole, together with the next ones that refer back to it."""
+    broken: list[Extent] = []
+    lost = ""  # This is the sentence before, if it has gone.
+    for start, end in sentences(words):
+        sentence = simplified(words[start:end])
+        if HOLE in sentence:
+            broken.append((start, end))
+            lost = sentence.strip(HOLE + " ") and sentence
+        elif lost and _REFERS_BACK.match(sentence) and not _have_one_subject(lost, sentence):
+            broken[-1] = broken[-1][0], end
+        else:
+            lost = ""
+    return broken
 
 
-def _without_parents(line: Text) -> Text:
-    """Without the unknown place, 是某地下辖的一个乡 is still true as 是一个乡."""
-    line = ["", *line, ""]
-    for at in range(1, len(line) - 1):
-        before, after = line[at - 1], line[at + 1]
-        if isinstance(line[at], Unknown) and isinstance(before, str) and isinstance(after, str):
-            parent = _PARENT.match(after)
-            if parent and before.endswith(("是", "为", "為")):
-                line[at : at + 2] = "", after[parent.end() :]
-    return line
-
-
-def _without_list_items(line: Text) -> Text:
-    """An unknown item of a list such as 甲、乙、丙 goes alone, unless the sentence counts the items."""
-    line = ["", *line, ""]
-    for at in range(1, len(line) - 1):
-        before, after = line[at - 1], line[at + 1]
-        if not isinstance(line[at], Unknown) or not isinstance(before, str) or not isinstance(after, str):
-            continue
-        if _SUMS_UP.match(after):
-            continue
-        ends_the_line = at == len(line) - 2
-        if before.endswith("、") and (ends_the_line or after.startswith(_AFTER_AN_ITEM + _LAST_JOINERS)):
-            line[at - 1 : at + 1] = before[:-1], ""
-        elif after.startswith("、") and (before[-1:] in _BEFORE_AN_ITEM or grammar.leads_on(before)):
-            line[at : at + 2] = "", after[1:]
-    return line
+def _have_one_subject(first: str, second: str) -> bool:
+    """In 他生于X。他是画家。, both pronouns stand for someone who was named earlier."""
+    subjects = _SUBJECT.match(first), _SUBJECT.match(second)
+    return bool(subjects[0] and subjects[1] and subjects[0][1] == subjects[1][1])

@@ -7,13 +7,11 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.document import Block, Document, Gap, Infobox, Paragraph, Prose, Section, Table, plain
 from zhcorpus.wikitext.losses import Losses, Reason
-from zhcorpus.wikitext.prune import grammar
+from zhcorpus.wikitext.prune.words import any_of, simplified
 
-_SECTIONS = table("vocabulary")["sections"]
-_CITATION = re.compile("|".join(_SECTIONS["signs_of_a_citation"].split()))
+_CITATION = re.compile(any_of("sections", "signs_of_a_citation"))
 _SENTENCE = re.compile(r"[\u3400-\u9fff]{2}[^。！？]{0,200}[。！？]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _SHORTEST_PROSE = 8  # Under a heading of sources, a paragraph with fewer Han characters is a name or a title.
@@ -28,14 +26,14 @@ class Suspicion(Enum):
     DOUBTFUL = "doubtful"  # The section stays, unless most of it is citations.
 
 
-_NAMES = {suspicion: "|".join(_SECTIONS[suspicion.value].split()) for suspicion in Suspicion}
+_NAMES = {suspicion: any_of("sections", suspicion.value) for suspicion in Suspicion}
 _ANY_NAME = "|".join(_NAMES.values())
 _SEVERAL_NAMES = re.compile(f"(?:{_ANY_NAME})(?:[与及和、/／&暨·・，,]?(?:{_ANY_NAME})){{1,3}}")
 
 
 @lru_cache(maxsize=4096)
 def _suspicion(heading: str) -> Suspicion | None:
-    name = grammar.simplified(heading).replace(" ", "").rstrip("：:").lower()
+    name = simplified(heading).replace(" ", "").rstrip("：:").lower()
     for suspicion in reversed(Suspicion):
         if re.fullmatch(_NAMES[suspicion], name):
             return suspicion
@@ -98,7 +96,7 @@ def _is_citation(block: Prose) -> bool:
     is_long_paragraph = isinstance(block, Paragraph) and len(words) > _LONGEST_CITATION and words.count("。") > 1
     if is_long_paragraph:
         return False
-    return block.has_source or bool(_CITATION.search(grammar.simplified(words[: 2 * _LONGEST_CITATION])))
+    return block.has_source or bool(_CITATION.search(simplified(words[: 2 * _LONGEST_CITATION])))
 
 
 def _is_prose_paragraph(block: Block) -> bool:

@@ -141,7 +141,7 @@ def _nihongo(call: Call) -> str:
         labelled("罗马字" if has_labels else "", romanized if chinese else ""),
         call.get("4", "extra"),
     )
-    return joined(" ", f"{first}（{others}）", call.get("5", "extra2"))
+    return joined(" ", f"{first}（{others}）" if others else first, call.get("5", "extra2"))
 
 
 def _korean(call: Call) -> str:

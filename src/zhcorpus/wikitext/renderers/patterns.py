@@ -30,7 +30,8 @@ def compile_pattern(pattern: str, optional: bool = False) -> Renderer:
 def _compile_part(part: str) -> Renderer:
     inside = part[1:-1]
     if not _PARTS.fullmatch(part):
-        text = part.replace("¶", marks.BREAK)
+        # With the mark, brackets go if the arguments leave them empty.
+        text = part.replace("¶", marks.BREAK).replace("（", "（" + marks.NOTHING)
         return lambda _: text
     if part[0] == "⟨":
         return compile_pattern(inside, optional=True)

@@ -79,7 +79,7 @@ def _game_title(call: Call) -> str:
             other = call.get(kind + suffix)
             if other and not other.startswith(("main:", "sub:")):
                 aside.append(f"{region}{verb}「{other.replace('、', '」、「')}」")
-    return f"{name}（{joined('，', *aside, call.get('2'))}）"
+    return f"{name}（{joined('，', *aside, call.get('2')) or marks.NOTHING}）"
 
 
 RENDERERS: dict[str, Renderer] = {"topic": _topic, "regional_term": _regional_term, "game_title": _game_title}
