@@ -21,7 +21,7 @@ ODD_PAGES = [
     page(
         906,
         "<script>洛汶 站",
-        "{{NoteTA|G1=地|G2=無}}洛汶屬於{{線|甲}}，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script></nowiki>"
+        "{{NoteTA|G1=地|G2=無}}洛汶屬於{{線|甲}}。面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script></nowiki>"
         + "。" * 1100,
     ),
     page(907, "巨", "a" * 5_000_001),

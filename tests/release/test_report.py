@@ -17,7 +17,7 @@ PAGES = [
     page(
         1,
         "<b>甲",
-        "甲是镇，面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script>[a](b) www.a.example</nowiki>" + "。" * 1100,
+        "甲是镇。面積{{wikidata|P1}}。<nowiki>```<script>alert(1)</script>[a](b) www.a.example</nowiki>" + "。" * 1100,
     ),
     page(2, "轉", "#REDIRECT [[甲]]", redirect="甲"),
     *invented_pages(20, 3),

@@ -19,7 +19,7 @@
 | 人口 = 48210
 | 圖片 = [[File:Wuxi bridge.jpg|200px]]
 }}
-'''霧溪鎮'''（{{lang-en|Mistbrook}}）是[[嵐州]]東部的一座小鎮，面積{{convert|82|km2|sqmi}}，海拔{{wikidata|property|P2044}}米，因[[霧溪]]穿鎮而過得名&lt;ref&gt;{{cite book|title=霧溪志|year=1931}}&lt;/ref&gt;。{{As of|2020}}，全鎮共有{{formatnum:48210}}人。
+'''霧溪鎮'''（{{lang-en|Mistbrook}}）是[[嵐州]]東部的一座小鎮，面積{{convert|82|km2|sqmi}}，因[[霧溪]]穿鎮而過得名&lt;ref&gt;{{cite book|title=霧溪志|year=1931}}&lt;/ref&gt;。海拔{{wikidata|property|P2044}}米。{{As of|2020}}，全鎮共有{{formatnum:48210}}人。
 
 == 歷史 ==
 [[File:Wuxi ferry.jpg|thumb|舊時的[[渡口]]]]
@@ -153,7 +153,7 @@ def holds(a, b):
     <revision>
       <id>1007</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''奧維爾'''（{{lang-fr|Orvelle}}，{{IPA-fr|ɔʁvɛl}}）是一個位於河谷之中的[[市鎮]]，人口{{wikidata|property|P1082}}人（{{wikidata|qualifier|P1082|P585}}），以出產-{zh-cn:奶酪;zh-tw:起司;zh-hk:芝士}-聞名。當地的教堂建於12世紀，至今仍保存著完整的鐘樓。奧維爾與[[霧溪鎮]]於1998年結為友好城鎮。
+      <text xml:space="preserve">'''奧維爾'''（{{lang-fr|Orvelle}}，{{IPA-fr|ɔʁvɛl}}）是一個位於河谷之中的[[市鎮]]，以出產-{zh-cn:奶酪;zh-tw:起司;zh-hk:芝士}-聞名。人口{{wikidata|property|P1082}}人（{{wikidata|qualifier|P1082|P585}}）。當地的教堂建於12世紀，至今仍保存著完整的鐘樓。奧維爾與[[霧溪鎮]]於1998年結為友好城鎮。
 [[Category:市鎮]]</text>
     </revision>
   </page>
