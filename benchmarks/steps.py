@@ -13,8 +13,8 @@ from pathlib import Path
 
 from processes import ZHCORPUS, cost_of
 
-STEPS = ("extract", "index", "library", "convert", "select", "tokenizer", "publish")
-SPAN = "SELECT 86400 * (julianday(max(end_time)) - julianday(min(start_time))) FROM task_run WHERE name LIKE ? || ' %'"
+STEPS = ("extract", "library", "convert", "select", "tokenizer", "publish")
+SPAN = "SELECT 86400 * (julianday(max(end_time)) - julianday(min(start_time))) FROM task_run WHERE name LIKE ? || '%'"
 
 
 def seconds_of_step(data_dir: Path, step: str) -> float:

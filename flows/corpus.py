@@ -10,7 +10,6 @@ from zhcorpus.errors import TryLater
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
 from zhcorpus.release.series import series_of
 from zhcorpus.release.store import Release
-from zhcorpus.runtime.compiling import compiling_ahead
 from zhcorpus.runtime.workers.cluster import dask_workers
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
@@ -62,8 +61,7 @@ def _find_or_make(settings: Settings) -> State[str]:
     with plan.releases.locked(note), explaining_lost_files(plan.work):
         release = plan.finished()
         if release is None or plan.has_work_files():
-            with compiling_ahead(settings.trains):
-                release = _make(plan, release)
+            release = _make(plan, release)
         return finish(release, settings, plan.work)
 
 
@@ -72,9 +70,8 @@ def _make(plan: Plan, finished: Release | None) -> Release:
     with fetch.dump_files(plan) as files, dask_workers(settings, files.size, plan.releases.folder):
         raw = _extract(files, work)
         header = header_of(files.paths[0])
-        indexed = results("index", cached(tasks.index, work).map(raw))
         library = cached(tasks.library, work)(
-            indexed, plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start
+            raw, plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start
         )
         if settings.max_articles and settings.is_local:  # Such a trial has the templates of the whole dump.
             raw = _extract(fetch.first_articles(plan, settings.max_articles), work)

@@ -5,15 +5,14 @@ from pathlib import Path
 
 from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
-from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
+from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.corpus.sketch import SKETCHES, sketch_shard
-from zhcorpus.dump.read.extract import ARTICLES, extract_range
+from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.steps.dump_shards import DumpShard
 from zhcorpus.steps.outputs import (
     ChosenArticles,
     CleanShard,
-    IndexedShard,
     JoinedLibrary,
     RawShard,
     SavedTokenizer,
@@ -29,19 +28,14 @@ from zhcorpus.tasks.retries import retried_task
 
 @retried_task("extract {shard.label}")
 def extract(shard: DumpShard) -> RawShard:
-    return RawShard.build(output_folder(), partial(extract_range, shard.range), shard.label)
-
-
-@retried_task("index {raw.label}")
-def index(raw: RawShard) -> IndexedShard:
-    return IndexedShard.build(output_folder(), partial(index_shard, raw.folder), raw.label)
+    return RawShard.build(output_folder(), partial(extract_and_index, shard.range), shard.label)
 
 
 @retried_task("library")
 def library(
-    parts: list[IndexedShard], wiki: str, namespaces: dict[str, int], rules: list[Path], is_partial: bool
+    raw: list[RawShard], wiki: str, namespaces: dict[str, int], rules: list[Path], is_partial: bool
 ) -> JoinedLibrary:
-    step = partial(make_library, [part.folder for part in parts], wiki, namespaces, rules, is_partial)
+    step = partial(make_library, [shard.folder for shard in raw], wiki, namespaces, rules, is_partial)
     return JoinedLibrary.build(output_folder(), step)
 
 

@@ -35,16 +35,16 @@ def test_a_second_run_reuses_every_step_also_after_the_data_directory_has_moved(
 ):
     release = corpus(dump=small_dump, vocab_size=1500)
     assert corpus(dump=small_dump, vocab_size=1500) == release
-    steps = ("extract", "index", "library", "convert", "choose", "select", "tokenizer")
+    steps = ("extract", "library", "convert", "choose", "select", "tokenizer")
     all_reused = {(step, "Cached"): 1 for step in steps} | {("check", "Completed"): 1}
-    assert task_states(8) == all_reused
+    assert task_states(7) == all_reused
 
     records = [json.loads(path.read_bytes()) for path in release.parent.glob("work/*/*/*/record.json")]
     assert [record["metadata"]["serializer"]["type"] for record in records] == ["json"] * len(steps)
 
     moved = release.parents[1].rename(tmp_path / "moved")
     assert corpus(dump=small_dump, vocab_size=1500, data_dir=moved) == moved / "zhwiki" / release.name
-    assert task_states(8) == all_reused
+    assert task_states(7) == all_reused
 
 
 def stamps(folder):
@@ -95,13 +95,13 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
     next(wiki.glob("work/*/convert/*/clean.parquet")).unlink()
     shard = next(wiki.glob("work/*/select/*/train.parquet"))
     shard.write_bytes(bytes(shard.stat().st_size))
-    next(wiki.glob("work/*/index/*/record.json")).write_text("{")
+    next(wiki.glob("work/*/library/*/record.json")).write_text("{")
     corpus(dump=small_dump, vocab_size=1500)
-    reused = {step for step, state in task_states(8) if state == "Cached"}
-    assert reused == {"extract", "library", "choose", "tokenizer"}
+    reused = {step for step, state in task_states(7) if state == "Cached"}
+    assert reused == {"extract", "choose", "tokenizer"}
 
     second = corpus(dump=small_dump, vocab_size=1600)
-    assert {step for step, state in task_states(9) if state != "Cached"} == {"check", "tokenizer", "publish"}
+    assert {step for step, state in task_states(8) if state != "Cached"} == {"check", "tokenizer", "publish"}
     assert (wiki / "latest").resolve() == first
     assert all(shard.samefile(first / "corpus" / shard.name) for shard in second.glob("corpus/*.parquet"))
 

@@ -38,8 +38,8 @@ def test_only_a_fault_that_can_pass_is_retried_and_the_server_records_it(
             corpus(sample=True, no_train=True)
     else:
         assert len(articles(corpus(sample=True, no_train=True))) == 10
-    task_states(8 if tries == 2 else 3)
-    assert last_task_run("index")["run_count"] == tries == len(calls)
+    task_states(7 if tries == 2 else 2)
+    assert last_task_run("extract")["run_count"] == tries == len(calls)
 
 
 @pytest.mark.parametrize(("module", "step"), [(index, "write_part"), (index, "join_parts"), (choose, "row_groups")])

@@ -78,10 +78,3 @@ def test_of_two_processes_that_need_a_kernel_only_one_compiles_it(program):
     with ThreadPoolExecutor() as threads:
         said = threads.map(python, [program] * 2, ["main.py"] * 2)
     assert sorted(said) == ["7 cached\n", "7 compiled\n"]
-
-
-def test_a_kernel_counts_as_uncompiled_until_it_is_kept(program):
-    ask = "print(has_uncompiled_kernels('__main__'), has_uncompiled_kernels('elsewhere'))\n"
-    code = KERNEL.replace("import kernel", "import has_uncompiled_kernels, kernel").replace("print(", ask + "(")
-    (program / "main.py").write_text(code + ask)
-    assert python(program, "main.py") == "True False\nFalse False\n"

@@ -22,7 +22,7 @@ STEPS = {
     "download": ("zhwiki/work/downloads/*/*.part", 0.5),
     "train": ("zhwiki/work/*/tokenizer/*", 2),
     "select": ("zhwiki/work/*/select/*", 0.1),
-    "index": ("zhwiki/work/*/index/*", 0.1),
+    "library": ("zhwiki/work/*/library/*", 0.1),
     "start": (".prefect/prefect.db", 4),
 }
 WAYS = ("worker", "everything", "ctrl-c")

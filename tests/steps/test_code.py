@@ -16,7 +16,7 @@ def files_of(*steps):
 def test_a_step_counts_what_it_imports_at_any_depth_and_its_tables():
     expected = {"corpus/convert.py", "wikitext/cleaner.py", "wikitext/data/templates.toml", "script/data/regions.tsv"}
     assert files_of("convert") >= expected
-    assert not any(name.startswith(("wikitext/", "script/")) for name in files_of("extract"))
+    assert not any(name.startswith(("wikitext/prune/", "tokenizer/")) for name in files_of("extract"))
 
 
 @pytest.mark.parametrize("unrelated", ["dump/fetch/", "io/proxies", "tokenizer/llama_cpp/", "release/push/", "cli/"])

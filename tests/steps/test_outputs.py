@@ -1,6 +1,6 @@
 import pytest
 
-from zhcorpus.steps.outputs import IndexedShard
+from zhcorpus.steps.outputs import SketchedShard
 
 
 def write(out):
@@ -9,11 +9,11 @@ def write(out):
 
 @pytest.mark.parametrize("damage", [lambda file: file.write_text("two"), lambda file: file.unlink()])
 def test_a_damaged_output_is_not_intact_and_can_be_built_again(tmp_path, damage):
-    built = IndexedShard.build(tmp_path / "step", write)
+    built = SketchedShard.build(tmp_path / "step", write)
     assert built.is_intact() and list(built.checksums) == ["a.txt"]
     damage(built.folder / "a.txt")
     assert not built.is_intact()
-    assert IndexedShard.build(built.folder, write) == built and built.is_intact()
+    assert SketchedShard.build(built.folder, write) == built and built.is_intact()
 
 
 def test_a_step_that_fails_leaves_nothing(tmp_path):
@@ -22,5 +22,5 @@ def test_a_step_that_fails_leaves_nothing(tmp_path):
         raise OSError("full")
 
     with pytest.raises(OSError, match="full"):
-        IndexedShard.build(tmp_path / "step", fail)
+        SketchedShard.build(tmp_path / "step", fail)
     assert list(tmp_path.iterdir()) == []

@@ -5,11 +5,11 @@ from functools import partial
 from support.dumps import dump_xml, invented_pages
 from zhcorpus.corpus.choose import CHOSEN, choose_articles
 from zhcorpus.corpus.convert import CLEAN, convert_shard
-from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
+from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.dump import local
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import ARTICLES, extract_range
+from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.io.progress import no_progress
 from zhcorpus.settings import Settings
 from zhcorpus.steps import outputs
@@ -33,9 +33,8 @@ def carry_out(plan):
         return record.build(plan.work / record.__name__ / plan.digest, write)
 
     (part,) = ranges.split(plan.settings.dump[0])
-    raw = step(outputs.RawShard, partial(extract_range, part))
-    indexed = step(outputs.IndexedShard, partial(index_shard, raw.folder))
-    library = step(outputs.JoinedLibrary, partial(make_library, [indexed.folder], plan.source.wiki, {}, [], False))
+    raw = step(outputs.RawShard, partial(extract_and_index, part))
+    library = step(outputs.JoinedLibrary, partial(make_library, [raw.folder], plan.source.wiki, {}, [], False))
     inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
     clean = step(outputs.CleanShard, partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
     chosen = step(outputs.ChosenArticles, partial(choose_articles, [clean.folder / CLEAN], [], plan.filters))

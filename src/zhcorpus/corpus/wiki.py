@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from zhcorpus.corpus.article import ArticleMaker
-from zhcorpus.corpus.index import LIBRARY, index_shard, make_library
+from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import SkippedPage, extract_range, raw_articles
+from zhcorpus.dump.read.extract import SkippedPage, raw_articles
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings.corpus import AUTO, variant_for
 from zhcorpus.wikitext.expand.templates import Templates
@@ -90,7 +90,6 @@ def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
         for part in ranges.split(file):
             shards.append(folder / str(len(shards)))
             shards[-1].mkdir()
-            extract_range(part, shards[-1], with_articles=False)
-            index_shard(shards[-1], shards[-1])
+            extract_and_index(part, shards[-1], with_articles=False)
     make_library(shards, wiki, header_of(files[0]).namespaces, rules=[], is_partial=False, out=folder)
     return Library(folder / LIBRARY)

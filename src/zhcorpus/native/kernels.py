@@ -30,12 +30,6 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         name = f"{self._impl.filename_base}.{fingerprint(self._py_func)}"
         self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
 
-    def is_empty(self) -> bool:
-        self._choose_file()
-        with contextlib.suppress(OSError):
-            return not self._cache_file._load_index()
-        return False  # The file is another user's, so compiling would not fill it.
-
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """A second process that needs this kernel waits for the first, and then loads what that has compiled."""
@@ -56,14 +50,6 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-_CACHES: list[tuple[str, _KernelCache]] = []  # Each is listed with the name of its kernel's module.
-
-
-def has_uncompiled_kernels(package: str) -> bool:
-    """Whether one of the package's imported kernels could be kept, but has not been compiled yet."""
-    return any(cache.is_empty() for module, cache in _CACHES if module.startswith(package))
-
-
 def kernel(function: Function) -> Function:
     """Compile the function on first use, and keep the result for later processes.
 
@@ -76,7 +62,6 @@ def kernel(function: Function) -> Function:
         with contextlib.suppress(RuntimeError):  # This is how numba says that it found no place to write to.
             compiled._cache = cache = _KernelCache(function)
             compiled.compile = cache.locked()(compiled.compile)
-            _CACHES.append((function.__module__, cache))
     return cast(Function, compiled)
 
 

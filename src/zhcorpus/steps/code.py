@@ -11,8 +11,7 @@ from zhcorpus.io.files import checksum, digest
 # The module that does the work of each cached task, by the task's name.
 STEP_MODULES = {
     "trial": "zhcorpus.dump.trial",
-    "extract": "zhcorpus.dump.read.extract",
-    "index": "zhcorpus.corpus.index",
+    "extract": "zhcorpus.corpus.index",
     "library": "zhcorpus.corpus.index",
     "convert": "zhcorpus.corpus.convert",
     "sketch": "zhcorpus.corpus.sketch",

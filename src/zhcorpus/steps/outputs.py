@@ -48,11 +48,7 @@ class TrialDump(StepOutput[None], frozen=True):
 
 
 class RawShard(StepOutput[ExtractCounts], frozen=True):
-    """The articles, templates and titles of one range of the dump, as wikitext."""
-
-
-class IndexedShard(StepOutput[None], frozen=True):
-    """One shard's part of the library."""
+    """The articles of one range of the dump as wikitext, and its part of the library."""
 
 
 class JoinedLibrary(StepOutput[LibraryCounts], frozen=True):

@@ -4,6 +4,10 @@ import requests
 from support.commands import wait_for
 
 
+def listening_in(processes):
+    return {link.laddr for process in processes for link in process.net_connections() if link.status == "LISTEN"}
+
+
 def is_refused(address, security):
     from distributed import Client
 
@@ -26,13 +30,14 @@ def http_answers(port):
 def test_the_ports_of_a_private_cluster_are_closed_to_other_users_and_it_leaves_no_process(api, tmp_path):
     from distributed import Security
 
-    from zhcorpus.runtime.workers.cluster import private_cluster
+    from zhcorpus.runtime.workers.private_cluster import cluster_of_processes
 
     others = set(psutil.Process().children(recursive=True))
-    with private_cluster(1, tmp_path / "log") as client:
+    our_ports = listening_in([psutil.Process()])
+    with cluster_of_processes(1, tmp_path / "log") as client:
         assert client.submit(sum, [1, 2]).result() == 3
         ours = set(psutil.Process().children(recursive=True)) - others
-        listening = [link.laddr for process in ours for link in process.net_connections() if link.status == "LISTEN"]
+        listening = listening_in([psutil.Process(), *ours]) - our_ports
         assert {address.ip for address in listening} == {"127.0.0.1"}
         answers = {address.port: http_answers(address.port) for address in listening}
         assert set().union(*answers.values()) <= {404}
