@@ -18,11 +18,8 @@ NOT_YET_RIGHT = """
     noinclude-named-in-a-comment article-included-in-an-article entity-in-a-switch time-with-a-zone
     large-number-formatted page-name-of-a-title convert-of-a-superscript
 
-    heading-in-table-cell bold-total-row-joins-head hidden-table-row icon-is-the-value icon-is-the-head
-    arrow-is-the-sign html-numbered-list second-list-counts-on space-indented-block block-formula-in-line
-    tex-comment-takes-the-rest caption-with-blank-line formula-in-framing-table unclosed-code-takes-next-field
-    head-cell-after-two-marks table-in-a-floating-div colour-bar-above-the-head label-needs-its-header
-    field-in-a-subheader-or-below label-behind-a-wikidata-test
+    icon-is-the-value block-formula-in-line label-behind-a-wikidata-test
+    tex-comment-takes-the-rest caption-with-blank-line unclosed-code-takes-next-field
 
     seconds-mark-becomes-quote japanese-outside-quotes name-gets-a-third-character aspect-particle-before-cheng
     variant-character-in-a-name

@@ -15,7 +15,7 @@ from zhcorpus.wikitext.write import outline
 
 Unit = Literal["article", "section", "paragraph", "sentence"]
 _LINE = re.compile(r"[^\n]+")
-_FENCE = re.compile(r"[> ]*(?:- |\d+\. )?(`{3,})[^`]*")
+_FENCE = re.compile(r"[> ]*(?:- |\d+[.)] )?(`{3,})[^`]*")
 _TABLE_RULE = re.compile(r"\|(?: --- \|)+")
 
 
@@ -44,7 +44,7 @@ class Cutter:
     def _limit(self) -> int:
         return self.max_chars or sys.maxsize
 
-    def pieces(self, text: str, sections: Sequence[outline.Span]) -> Iterator[Piece]:
+    def pieces(self, text: str, sections: Sequence[outline.SectionSpan]) -> Iterator[Piece]:
         run: list[_Atom] = []
         for atom in self._atoms(text, sections):
             if run and not self._may_join(run, atom):
@@ -59,8 +59,8 @@ class Cutter:
             return False
         return run[-1].is_heading or not atom.opens_piece  # A heading stays with what follows it.
 
-    def _atoms(self, text: str, sections: Sequence[outline.Span]) -> Iterator[_Atom]:
-        above: list[outline.Span] = []
+    def _atoms(self, text: str, sections: Sequence[outline.SectionSpan]) -> Iterator[_Atom]:
+        above: list[outline.SectionSpan] = []
         headings_start = None  # If the last atoms were headings, this is where the first of them starts.
         for section in sections:
             above = [outer for outer in above if 0 < outer["level"] < section["level"]] + [section]
@@ -75,7 +75,7 @@ class Cutter:
                 headings_start = first if is_heading else None
                 yield from atoms
 
-    def _starts_with_heading(self, text: str, section: outline.Span) -> bool:
+    def _starts_with_heading(self, text: str, section: outline.SectionSpan) -> bool:
         if self.is_markdown:  # The lead starts with the title.
             return text.startswith("#", section["start"])
         return bool(section["heading"])

@@ -130,7 +130,7 @@ class Table:
 
 
 class Field(NamedTuple):
-    label: Text
+    label: Text | None  # A value across the box has none.
     value: Text
     header: Text  # This is the last header above the field.
 

@@ -21,8 +21,9 @@ PICTURE = "\x08"
 BREAK = "\x0e"  # The reader sees a line break here.
 SOURCE = "\x10"  # This line holds a citation or an external link.
 RESERVED = "\x11"  # No page can name a function or a namespace that starts with this.
+CELL_ONLY = "\x12"  # This stands on either side of an icon's words, which are kept only in a cell.
 
-CONTROLS = CALL + PARAMETER + PIPE + EQUALS + NOTHING + TABLE + GAP + PICTURE + BREAK + SOURCE + RESERVED
+CONTROLS = CALL + PARAMETER + PIPE + EQUALS + NOTHING + TABLE + GAP + PICTURE + BREAK + SOURCE + RESERVED + CELL_ONLY
 DROPPED = NOTHING + TABLE + GAP + PICTURE
 
 # A numbered mark is one character. It stands for an entry in one of the page's lists.

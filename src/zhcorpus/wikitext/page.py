@@ -23,7 +23,13 @@ class QuotationEdge(NamedTuple):
     opens: bool
 
 
-Placed = Table | Infobox | Text | BoxName | QuotationEdge  # A `Text` is filled with the rest of its line.
+class ListStart(NamedTuple):
+    """The next item of a numbered list has this number."""
+
+    number: int
+
+
+Placed = Table | Infobox | Text | BoxName | QuotationEdge | ListStart  # A `Text` is filled with the rest of its line.
 
 
 @dataclass(slots=True)
@@ -40,6 +46,7 @@ class Page:
     _hole_marks: dict[Unknown, str] = field(default_factory=dict)
     _held: list[Held] = field(default_factory=list)
     _placed: list[Placed] = field(default_factory=list)
+    _list_starts: dict[int, str] = field(default_factory=dict)
     _released_characters: int = 0
     _room_in_tables: int = MAX_CHARACTERS
 
@@ -64,16 +71,29 @@ class Page:
         self._placed.append(thing)
         return "\n" + _mark(marks.PLACED, len(self._placed) - 1)
 
+    def start_list(self, number: int) -> str:
+        """The start of a new line that gives the next item its number. Plain text has no numbers."""
+        if not self.is_whole:
+            return ""
+        if number not in self._list_starts:
+            self._list_starts[number] = self.place(ListStart(number))
+        return self._list_starts[number]
+
     def placed(self, mark: str) -> Placed:
         return self._placed[ord(mark) - marks.PLACED.start]
 
     def has_room_for(self, size: int) -> bool:
         """Spans repeat cells, so the places and characters of all tables together are limited."""
+        if size > self._room_in_tables:
+            return False
         self._room_in_tables -= size
-        return self._room_in_tables >= 0
+        return True
 
     def held(self, mark: str) -> Held:
         return self._held[ord(mark) - marks.HELD.start]
+
+    def held_in(self, text: str) -> list[Held]:
+        return [self.held(mark) for mark in marks.A_NUMBERED.findall(text) if ord(mark) in marks.HELD]
 
     def release(self, mark: str) -> Held | Unknown:
         """What a numbered mark stands for. A template can repeat a mark, so the characters are counted here."""

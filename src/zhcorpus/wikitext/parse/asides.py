@@ -7,6 +7,7 @@ from zhcorpus.wikitext.classes import CITATION, ERROR, HIDDEN, MAX_ATTRIBUTES, a
 from zhcorpus.wikitext.document import Evidence, Unknown
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.icons import only_in_a_cell
 from zhcorpus.wikitext.preprocess.side_effects import rules_in
 
 _BLOCKS = ("div", "table", "p", "center", "ul", "ol", "dl", "blockquote")
@@ -20,6 +21,8 @@ _CANDIDATE = re.compile(
 )
 _CELL_END = re.compile(r"\n *(?:[|!=]|\{\|)|\|\||!!|</?t[dhr]\b")
 _TAGS = re.compile(r"<[^<>]*>|&nbsp;| ")
+_FRAMES = ("float:right", "thumb")  # Around a table, these only set it beside the text.
+_A_TABLE = re.compile(r"\{\||<table\b")
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|[=*#:;])|\Z")
 _READING_END = re.compile(r"[<\n]|\Z")
 _IN_COLUMNS = re.compile(r"width:[4-9][0-9](?:\.[0-9]+)?%")
@@ -51,6 +54,8 @@ def drop_asides(text: str, page: Page) -> str:
         if end is None or (name not in _BLOCKS and verdict != _WITHDRAWN and end > paragraph_end):
             # An element that is left open costs at most its paragraph.
             end = _start_of(_READING_END, text, tag.end()) if name in _READINGS else paragraph_end
+        if page.is_whole and evidence in _FRAMES and _A_TABLE.search(text, tag.end(), end):
+            continue
         if verdict == _WITHDRAWN:
             cell_end = _CELL_END.search(text, tag.end(), end)
             end = cell_end.start() if cell_end else end
@@ -117,6 +122,8 @@ def _remains(name: str, verdict: str, evidence: str, content: str, page: Page) -
     rules = rules_in(content)
     if verdict == HIDDEN:
         return marks.NOTHING + rules
+    if evidence == "legend" and page.is_whole:
+        return only_in_a_cell(content)
     if name in _BLOCKS:
         page.losses.add(Reason(verdict), evidence, content)
         return marks.GAP + rules

@@ -13,11 +13,11 @@ _INLINE_TAGS = (
     "abbr b bdi bdo big cite code data del dfn em font i ins kbd mark noinclude onlyinclude rb rp rt rtc ruby s samp "
     "small span strike strong sub sup time tt u var wbr link meta translate tvar langconvert"
 )
-_BLOCK_TAGS = "br hr p div center blockquote ul ol dl caption tbody thead tfoot table tr td th"
+_BLOCK_TAGS = "br hr p div center blockquote ul ol li dl caption tbody thead tfoot table tr td th"
 # What takes the place of each tag. Any other name in angle brackets is text, as in MediaWiki.
 _EITHER = dict.fromkeys(_INLINE_TAGS.split(), "") | dict.fromkeys(_BLOCK_TAGS.split(), marks.BREAK)
-_OPENING = _EITHER | {"li": "\n*", "dt": "\n;", "dd": "\n:", "q": "“"}
-_CLOSING = _EITHER | {"li": "", "dt": "", "dd": "", "q": "”"}
+_OPENING = _EITHER | {"dt": "\n;", "dd": "\n:", "q": "“"}
+_CLOSING = _EITHER | {"dt": "", "dd": "", "q": "”"}
 for _level in range(1, 7):
     _OPENING[f"h{_level}"] = "\n" + "=" * _level
     _CLOSING[f"h{_level}"] = "=" * _level + "\n"
@@ -54,7 +54,7 @@ def _replacement(tag: re.Match[str]) -> str:
 
 
 def _read_switch(switch: re.Match[str], page: Page) -> str:
-    """`__NOTOC__` is a switch, but `__init__` and `__FILE__` are words."""
+    """Obey and remove a behaviour switch. `__NOTOC__` is one, but `__init__` and `__FILE__` are words."""
     name = to_simplified(switch[1]).lower()
     if name in ("nocc", "nocontentconvert", "不转换内容"):
         page.rules.converts_text = False

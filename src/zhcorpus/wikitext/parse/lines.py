@@ -243,7 +243,7 @@ def _tidy(text: Codes, roles: Roles) -> Codes:
         if previous == _PARAGRAPH and kind in (_PARAGRAPH, _ONLY_PUNCTUATION):
             pending = 0
             if kind == _PARAGRAPH:
-                pending = _joiner(text, roles, start, end, out[n - 1], is_indented and was_indented)
+                pending = _joiner(text, roles, start, end, out[n - 1], is_indented or was_indented)
             n = _append(text, roles, start, end, out, head, n, pending)
             kind = _PARAGRAPH
         elif kind in (_TABLE, _GAP, _PICTURE):

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from urllib.parse import unquote
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.namespaces import CATEGORY, FILE, PREFIXES, UNSEEN
 from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.parse.icons import file_link
 from zhcorpus.wikitext.parse.link_scanner import split_links
 
 _MAX_NESTING = 4
@@ -15,7 +15,7 @@ _HAS_MARKUP = re.compile(r"[\[\]'\xa0\u200b-\u200f]")
 
 
 def resolve_links(text: str, page: Page, namespaces: Mapping[str, int], depth: int = 0) -> str:
-    """`namespaces` are the wiki's own names for them, in lower case."""
+    """Replace each link by what it shows. `namespaces` are the wiki's own names for them, in lower case."""
     parts = split_links(text)
     for i in range(1, len(parts), 2):
         target, _, label = parts[i].partition(marks.PIPE)
@@ -39,8 +39,7 @@ def _without_words(target: str, label: str, page: Page, namespaces: Mapping[str,
         page.categories.append(name)
         return ""
     if namespace == FILE:
-        page.losses.add(Reason.CAPTION, "File", label)
-        return marks.PICTURE
+        return file_link(name, label, page)
     if namespace == UNSEEN:
         return ""
     return None

@@ -20,10 +20,12 @@ from zhcorpus.wikitext.document import (
 )
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import spaced
-from zhcorpus.wikitext.page import BoxName, Page, Placed, QuotationEdge
+from zhcorpus.wikitext.page import BoxName, ListStart, Page, Placed, QuotationEdge
 from zhcorpus.wikitext.parse import lines
 from zhcorpus.wikitext.parse.asides import drop_asides
+from zhcorpus.wikitext.parse.blocks import resolve_indented_code, resolve_lists
 from zhcorpus.wikitext.parse.html import strip_html
+from zhcorpus.wikitext.parse.icons import drop_icons
 from zhcorpus.wikitext.parse.links import resolve_links
 from zhcorpus.wikitext.parse.tables.resolve import resolve_tables
 from zhcorpus.wikitext.parse.variants import plain_name, plain_rule, resolve_variants
@@ -34,13 +36,16 @@ _DISAMBIGUATION_TITLE = re.compile(r"[(（]消歧[义義][)）]$")
 
 
 def parse(text: str, page: Page, variant: str, namespaces: Mapping[str, int]) -> Document:
-    """`variant` decides which side is taken where the page offers a choice of words."""
+    """Make the document of expanded wikitext. `variant` takes its side where the page offers a choice of words."""
     text = resolve_links(text, page, namespaces)
     if "<" in text:
         text = drop_asides(text, page)
     text = resolve_tables(text, page)
-    text = strip_html(text, page)
+    if page.is_whole and marks.CELL_ONLY in text:
+        text = drop_icons(text, page)
+    text = strip_html(resolve_lists(text, page), page)
     text = resolve_variants(text, page, variant if page.rules.converts_text else "none")
+    text = resolve_indented_code(text, page)
     builder = _Builder(page)
     for line in lines.tidy_lines(text):
         builder.add(line)
@@ -85,6 +90,7 @@ class _Builder:
         self._quotation = 0  # This is the number of the quotation that is open, if one is.
         self._box_name = ""
         self._numbers: dict[str, int] = {}  # Each numbered list that is open has come this far.
+        self._next_number: int | None = None
 
     def add(self, line: str) -> None:
         kind, words = line[0], line[2:]
@@ -116,7 +122,7 @@ class _Builder:
         self._blocks.append(item)
 
     def _number(self, item: Item) -> None:
-        """Items are numbered here, so that one which is dropped later changes no other's rank."""
+        """Give an item its number now, so that one which is dropped later changes no other's."""
         if not self._blocks or not isinstance(self._blocks[-1], Item):
             self._numbers = {}
         if self._numbers:
@@ -124,13 +130,17 @@ class _Builder:
                 markers: last for markers, last in self._numbers.items() if item.markers.startswith(markers)
             }
         if item.markers.endswith("#"):
-            item.number = self._numbers[item.markers] = self._numbers.get(item.markers, 0) + 1
+            counted = self._numbers.get(item.markers, 0) + 1
+            item.number = self._numbers[item.markers] = counted if self._next_number is None else self._next_number
+        self._next_number = None
 
     def _add_placed(self, placed: Placed, words: str) -> None:
         if isinstance(placed, list):
             placed += self._text(words) if words else []
         elif isinstance(placed, BoxName):
             self._box_name = placed.name
+        elif isinstance(placed, ListStart):
+            self._next_number = placed.number
         elif isinstance(placed, QuotationEdge):
             self._quotations += 1
             self._quotation = self._quotations if placed.opens else 0

@@ -1,4 +1,4 @@
-"""Raised and lowered text. Laid flat, it would change numbers: 10<sup>19</sup> would read 1019."""
+"""Superscripts and subscripts. As plain characters they would change numbers: 10<sup>19</sup> would read 1019."""
 
 import re
 
@@ -67,7 +67,7 @@ def _superscript(tag: re.Match[str]) -> str:
 
 
 def _subscript(tag: re.Match[str]) -> str:
-    """It lies flat where that changes no value, as in H2O."""
+    """Write a subscript as plain characters (H2O), or as small ones where those would change a value (101₂)."""
     text = _words(tag[1])
     before, after = _neighbours(tag)
     follows_a_formula = marks.A_NUMBERED.match(before)
@@ -81,7 +81,7 @@ def _subscript(tag: re.Match[str]) -> str:
 
 
 def _with_sign(sign: str, text: str, tag: re.Match[str]) -> str:
-    """Brackets show where the small text ends, unless it is one character that nothing runs into."""
+    """Write `^x` or `_(x+1)`. Brackets are left out only for one character that nothing runs into."""
     _, after = _neighbours(tag)
     if _BRACKETED.fullmatch(text) or (len(text) == 1 and not (after.isascii() and after.isalnum())):
         return sign + text

@@ -54,7 +54,7 @@ class _Reader:
         return markup
 
     def with_changes(self, text: str) -> str:
-        """The mark goes before the next word, because a line that is otherwise empty must stay empty."""
+        """Put the waiting changes of rules before the first word, so that an empty line stays empty."""
         word = _WORD_START.search(text)
         if word is None:
             return text

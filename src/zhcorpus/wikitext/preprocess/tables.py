@@ -12,8 +12,11 @@ from zhcorpus.wikitext.preprocess.side_effects import note_ta_calls, rules_in
 # What may stand before the sign that starts a table, a row or a cell.
 INDENT = f" \t{marks.DROPPED}{marks.BREAK}"
 _EDGE = re.compile(rf"\n[:{INDENT}]*(?:(\{{\|)|\|\}}(?!\}}))")
-_HEADING = re.compile(r"\n==")
-_END_OF_ROWS = re.compile(r"\n(?:==|[ \t]*\n(?![ \t]*[|!\n]))|\Z")
+# A heading is in a cell if it starts that cell or if a row follows it. Any other ends a table that was left open.
+_HEADING_IN_A_CELL = r"[|!][ \t]*\n+==|\n==.*(?=\n\s*[|!])"
+_HEADING = re.compile(rf"{_HEADING_IN_A_CELL}|(\n==)")
+_END_OF_ROWS = re.compile(rf"{_HEADING_IN_A_CELL}|(\n==|\n[ \t]*\n(?![ \t]*[|!\n]))")
+_LONGEST_FRAME = 300
 _DATA_CLASSES = ("wikitable", "sortable", "prettytable")
 _REASONS = {str(reason): reason for reason in Reason}
 
@@ -54,12 +57,18 @@ def _table_spans(text: str, unclosed_too: bool) -> list[tuple[int, int]]:
 
 
 def end_of_rows(text: str, start: int) -> int:
-    found = _END_OF_ROWS.search(text, start)
-    return found.start() if found else len(text)
+    """Where a table that is left open ends: at a heading or a paragraph that is in no cell."""
+    return next((found.start() for found in _END_OF_ROWS.finditer(text, start) if found[1]), len(text))
 
 
 def has_heading(source: str) -> bool:
-    return _HEADING.search(source) is not None
+    """Whether the table holds a heading that is in no cell. Its `|}` then belongs to a later table."""
+    return "\n==" in source and any(found[1] for found in _HEADING.finditer(source))
+
+
+def may_be_a_frame(source: str) -> bool:
+    """Whether a table with a class of data may yet be a mere frame: around sections, or around a formula."""
+    return ("\n==" in source and "。" in source) or len(source) < _LONGEST_FRAME
 
 
 def table_attributes(source: str) -> str:
@@ -97,7 +106,7 @@ def drop_data_tables(text: str, page: Page) -> str:
         source = parts[i]
         why = why_not_prose(table_attributes(source))
         may_be_closed_by_a_template = "}}\n\n" in source or has_heading(source)
-        if why and not may_be_closed_by_a_template:
+        if why and not may_be_closed_by_a_template and not may_be_a_frame(source):
             parts[i - 1] = parts[i - 1].rstrip(":")
             parts[i] = dropped_table(source, why, page) + note_ta_calls(source)
     return "".join(parts)[1:]

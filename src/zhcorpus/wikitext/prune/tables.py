@@ -1,11 +1,7 @@
 """What is left empty in tables and infoboxes goes, once their holes are mended."""
 
-from collections import Counter
-
-from zhcorpus.wikitext.document import Document, Field, Gap, Infobox, Table, Text, merged, plain
+from zhcorpus.wikitext.document import Document, Gap, Infobox, Table, Text, merged, plain
 from zhcorpus.wikitext.losses import Losses, Reason
-
-_BULLETS = "•·-–—－└├ "
 
 
 def drop_empty_cells(document: Document) -> None:
@@ -35,32 +31,11 @@ def _tidy_table(table: Table) -> None:
 
 
 def _tidy_infobox(infobox: Infobox, losses: Losses) -> None:
-    """A label such as 总计 means little by itself. So it names its header, if it is indented or occurs twice."""
-    fields = []
-    for field in infobox.fields:
-        if _has_words(field.value) and _name(field.label):
-            fields.append(field)
-        elif _has_words(field.value):
-            losses.add(Reason.FIELD, "(no label)", plain(field.value))
-
-    uses = Counter(_name(field.label) for field in fields)
+    """A value goes if its label is blank or unknown."""
+    fields = [field for field in infobox.fields if _has_words(field.value)]
     infobox.fields = []
-    above = ""  # This is the last header or label that was not indented.
-    header: Text | None = None
     for field in fields:
-        if field.header is not header:
-            header = field.header
-            above = _name(header)
-        label = _name(field.label)
-        if plain(field.label).startswith(tuple(_BULLETS)):
-            label = f"{above}（{label}）" if above else label
+        if field.label is None or _has_words(field.label):
+            infobox.fields.append(field._replace(value=merged(field.value)))
         else:
-            above = label
-            if uses[label] > 1 and _name(field.header):
-                label = f"{label}（{_name(field.header)}）"
-        infobox.fields.append(Field([label], merged(field.value), field.header))
-
-
-def _name(label: Text) -> str:
-    lines = plain(label).strip(_BULLETS + "：:").split("\n")
-    return (" " if "".join(lines).isascii() else "").join(lines)
+            losses.add(Reason.FIELD, "(no label)", plain(field.value))

@@ -1,6 +1,7 @@
 """The infoboxes and tables that Lua makes. They are written as wiki tables, and only for the whole article."""
 
 import re
+from collections.abc import Container
 
 from zhcorpus.script.mixed import to_simplified
 from zhcorpus.wikitext import marks
@@ -11,6 +12,9 @@ from zhcorpus.wikitext.renderers.patterns import joined
 
 _BOXES = table("boxes")
 _ROW = re.compile("(?:header|data)([0-9]{1,4})[abc]?")
+_SUBHEADER = re.compile("subheader[0-9]?")
+_NAME_OR_CAPTION = re.compile("title|above|caption[0-9]?")
+_NUMBER_OF_A_KEY = re.compile("[0-9]+[a-d]?$")
 _MAX_SIDES = 5
 _TRACK = re.compile("title([0-9]{1,3})")
 _TITLES = ("Title", "RTitle", "AltTitle", "TranslitTitle", "NativeTitle", "RAltTitle")
@@ -18,14 +22,22 @@ _CHINESE_KEY = re.compile(r"[\u3400-\u9fff][\u3400-\u9fff0-9/、]*")
 _NO_FIELD = re.compile("|".join(_BOXES["keys_of_no_field"].split()))
 
 
-def _cell(sign: str, content: str) -> str:
-    """A list in a cell must start on a line of its own."""
+def _cell(sign: str, content: str, kind: str = "") -> str:
+    """A cell in wiki syntax. `kind` becomes its class. A list in it must start on a line of its own."""
     newline = "\n" if content.startswith(("*", "#", ":", ";", "{|")) else ""
-    return f"\n{sign} |{newline}{content}"
+    return f"\n{sign} {kind and 'class=infobox-' + kind}|{newline}{content}"
 
 
 def _field(label: str, value: str) -> str:
     return "\n|-" + (_cell("!", label) if label else "") + _cell("|", value)
+
+
+def _count_unread(call: Call, read: Container[str]) -> None:
+    """Count the arguments that the article gives and that we do not read. A key may have a number, as `strength2`."""
+    box = call.parent or call
+    for key in box.raw:
+        if key in box.given() and key not in read and _NUMBER_OF_A_KEY.sub("", key) not in read:
+            call.page.losses.add(Reason.FIELD, marks.ANY.sub("", key), box.raw[key])
 
 
 def _infobox(rows: list[str]) -> str:
@@ -39,19 +51,35 @@ def _is_a_label(key: str) -> bool:
 
 
 def _numbered_rows(call: Call) -> str:
-    """Module:Infobox. A row is expanded only if the article gives one of the parameters that it names."""
+    """Stand in for Module:Infobox. A row is expanded only if the article gives one of the parameters that it names."""
     box = call.parent or call
     numbers = {found[1] for found in map(_ROW.fullmatch, box.given()) if found}
-    rows = []
+    rows = [_row_across(box, key, "subheader") for key in sorted(filter(_SUBHEADER.fullmatch, box.given()))]
+    for key in sorted(filter(_NAME_OR_CAPTION.fullmatch, box.given())):
+        if key == "title" and box.get("child") == "yes":
+            rows.append("\n|-" + _cell("!", box.get(key), "header"))
+        elif words := box.get(key):
+            call.page.losses.add(Reason.FIELD, key, words)
     for number in sorted(numbers, key=int):
         header, data = "header" + number, "data" + number
         if header in box.given() and box.get(header):
-            rows.append("\n|-" + _cell("!", box.get(header)))
+            rows.append("\n|-" + _cell("!", box.get(header), "header"))
         elif data in box.given() and box.get(data):
-            rows.append(_field(box.get("label" + number) or _key_behind(box, data), box.get(data)))
+            label = box.get("label" + number) or _key_behind(box, data)
+            rows.append(_field(label, box.get(data)) if label else _row_across(box, data, "data"))
         elif columns := _three_columns(box, data):
             rows.append(_field(box.get("label" + number), columns))
-    return _infobox(rows)
+    if "below" in box.given():
+        rows.append(_row_across(box, "below", "below"))
+    return _infobox(list(filter(None, rows)))
+
+
+def _row_across(box: Call, key: str, kind: str) -> str:
+    """A row of one cell. The parser finds a label inside it, as in `在位：{{{1}}}`, by the source noted here."""
+    if not box.get(key):
+        return ""
+    box.page.table_sources[box.raw[key]] = box.raw[key]
+    return "\n|-" + _cell("|", box.get(key), kind)
 
 
 def _three_columns(box: Call, data: str) -> str:
@@ -65,23 +93,20 @@ def _three_columns(box: Call, data: str) -> str:
 
 
 def _key_behind(box: Call, data: str) -> str:
-    """A row that has no label goes by the name of its parameter, if that is Chinese."""
-    keys = parameters_in(box.raw[data]) & box.caller.given() if box.caller else set()
+    """The name of the parameter that fills a row with no label, if that name is Chinese."""
+    has_own_label = "：" in box.raw[data]
+    keys = parameters_in(box.raw[data]) & box.caller.given() if box.caller and not has_own_label else set()
     if len(keys) == 1 and _is_a_label(min(keys)):
         return min(keys)
     return ""
 
 
 def by_keys(call: Call) -> str:
-    """We cannot see this infobox's labels. A Chinese key serves as one, and no other is guessed."""
+    """Write an infobox whose labels we cannot see. A Chinese key serves as one, and no other is guessed."""
     box = call.parent or call
-    rows = []
-    for key in box.raw:
-        if key in box.given() and _is_a_label(key):
-            rows.append(_field(key, box.get(key)))
-        elif key in box.given():
-            call.page.losses.add(Reason.FIELD, marks.ANY.sub("", key), box.raw[key])
-    return _infobox(rows)
+    fields = {key: _field(key, box.get(key)) for key in box.raw if key in box.given() and _is_a_label(key)}
+    _count_unread(call, fields)
+    return _infobox(list(fields.values()))
 
 
 def _taxobox(call: Call) -> str:
@@ -94,15 +119,17 @@ def _taxobox(call: Call) -> str:
         name = joined(" ", values.get("genus", ""), values.pop("species", ""), values.pop("subspecies", ""))
         values["trinomial" if call.get("subspecies") else "binomial"] = call.get("taxon") or name
     rows += [_field(label, values[key]) for key, label in _BOXES["taxobox"].items() if values.get(key)]
+    _count_unread(call, {*_BOXES["taxobox"], "taxon", "status_system", "status" if status else ""})
     return _infobox(rows)
 
 
 def _conflict(call: Call) -> str:
-    """The wiki gives each side a column, and we give it a number. The number after the last is for all sides."""
+    """Write the infobox of a war, with a number for each side. The number after the last is for all sides."""
     values = {key: call.get(key) for key in _BOXES["conflict"]["whole"]}
     if values["status"]:
         values["result"] = ""
     rows = [_field(label, values[key]) for key, label in _BOXES["conflict"]["whole"].items() if values[key]]
+    _count_unread(call, {*values, *_BOXES["conflict"]["sides"], "combatants_header"})
     sides = max([2, *(side for side in range(1, _MAX_SIDES + 1) if _of_side(call, "combatant", side))])
     for key, label in _BOXES["conflict"]["sides"].items():
         if key == "combatant":
@@ -114,7 +141,7 @@ def _conflict(call: Call) -> str:
 
 
 def _of_side(call: Call, key: str, side: int) -> str:
-    """A side may have further rows of combatants, as in `combatant1a`."""
+    """One side's value, with its further rows of combatants, as in `combatant1a`."""
     further_rows = "abcd" if key == "combatant" else ""
     return joined("\n\n", *(call.get(f"{key}{side}{row}") for row in ("", *further_rows)))
 

@@ -42,8 +42,8 @@ def lines_of(text: Text) -> list[Text]:
     return [[part for part in line if part] for line in lines if plain(line).strip()]
 
 
-def written(line: Text, block: str) -> str:
-    """One line. `block` is all the text of the paragraph or the cell that the line is part of."""
+def line_as_markdown(line: Text, block: str) -> str:
+    """Write one line, escaped. `block` is all the text of the paragraph or the cell that the line is part of."""
     if len(line) == 1 and isinstance(line[0], str):
         return _escaped(line[0], block).strip()
     pieces: list[str] = []
@@ -79,7 +79,7 @@ def _occurs_twice(sign: str, text: str) -> bool:
 
 
 def tex_of(formula: Formula) -> str:
-    """TeX ignores spaces. With them, a reader of Markdown that knows no formulae sees no tag or link in one."""
+    """A formula's TeX, with spaces added so that no reader of Markdown finds a tag or a link in it."""
     return _TAG_OR_LINK_IN_TEX.sub(r"\g<0> ", formula.tex).replace("`", "'")
 
 
@@ -95,15 +95,15 @@ def _code_or_formula(part: Inline) -> str:
 
 
 def one_line(text: Text, separator: str) -> str:
-    """A heading, a cell or a value, which cannot hold a line break."""
+    """Write a heading, a cell or a value as one line of Markdown."""
     block = plain(text)
     if len(text) == 1 and "\n" not in block and isinstance(text[0], str):
         return _escaped(block, block).strip()
-    return written(joined_lines(text, separator), block)
+    return line_as_markdown(joined_lines(text, separator), block)
 
 
 def joined_lines(text: Text, separator: str) -> Text:
-    """A line that has its own punctuation, or that is an aside, needs no separator."""
+    """Join the lines with `separator`, except where one has its own punctuation or is an aside."""
     joined: Text = []
     last = ""
     for line in lines_of(text):

@@ -8,7 +8,7 @@ _MAX_DEPTH = 8
 
 
 @dataclass(slots=True)
-class Entry:
+class ListEntry:
     """An item with its place. If `bullet` is empty, it is a paragraph, as a line that is only indented is."""
 
     text: Text
@@ -17,7 +17,7 @@ class Entry:
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenItem:
     markers: str
     indent: int  # This is where the item's text starts, and so where what is under it starts.
 
@@ -29,10 +29,10 @@ class _Open:
         return same_start and len(markers) > len(self.markers)
 
 
-def entries_of(items: list[Item]) -> list[Entry]:
-    """`items` follow each other. A term and its first definition become one entry."""
-    entries: list[Entry] = []
-    parents: list[_Open] = []
+def entries_of(items: list[Item]) -> list[ListEntry]:
+    """Give each item of a list its indent and bullet. A term and its first definition become one entry."""
+    entries: list[ListEntry] = []
+    parents: list[_OpenItem] = []
     for number, item in enumerate(items):
         if number and _defines(item, items[number - 1]):
             continue
@@ -49,9 +49,9 @@ def entries_of(items: list[Item]) -> list[Entry]:
             bullet = f"{item.number}. "
         elif not parents and not _is_listed(item, following):
             bullet = ""
-        entries.append(Entry(text, indent, bullet))
+        entries.append(ListEntry(text, indent, bullet))
         if bullet:
-            parents.append(_Open(item.markers, indent + len(bullet)))
+            parents.append(_OpenItem(item.markers, indent + len(bullet)))
     return entries
 
 
@@ -61,7 +61,7 @@ def _defines(item: Item, term: Item) -> bool:
 
 
 def _is_listed(item: Item, following: Item | None) -> bool:
-    """A line that is only indented is no item. Nor is a term with nothing under it, which authors use as a heading."""
+    """Whether the line gets a bullet. One that is only indented does not, nor does a term with nothing under it."""
     if item.markers.endswith("*") or item.has_definition:
         return True
-    return item.markers.endswith(";") and following is not None and _Open(item.markers, 0).holds(following.markers)
+    return item.markers.endswith(";") and following is not None and _OpenItem(item.markers, 0).holds(following.markers)

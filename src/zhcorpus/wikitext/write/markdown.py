@@ -21,8 +21,9 @@ from zhcorpus.wikitext.document import (
     plain,
 )
 from zhcorpus.wikitext.write import inline
-from zhcorpus.wikitext.write.lists import Entry, entries_of
-from zhcorpus.wikitext.write.outline import Written, joined_sections
+from zhcorpus.wikitext.write.fields import labelled_values
+from zhcorpus.wikitext.write.lists import ListEntry, entries_of
+from zhcorpus.wikitext.write.outline import WrittenArticle, joined_sections
 
 Kind = Literal["prose", "lists", "tables", "infoboxes"]
 _HARD_BREAK = "  \n"
@@ -30,14 +31,14 @@ _CLOSING_SIGNS = re.compile(r"#+$")
 
 
 class Part(NamedTuple):
-    """Parts stand a blank line apart."""
+    """A block of Markdown. Parts stand a blank line apart."""
 
     kind: Kind
     markdown: str
 
 
-def write_markdown(document: Document, sizes: Counter[str] | None = None) -> Written:
-    """The characters of each kind of part are added to `sizes`."""
+def write_markdown(document: Document, sizes: Counter[str] | None = None) -> WrittenArticle:
+    """Write a whole document, and add the characters of each kind of part to `sizes`."""
     sections = _parts_by_section(document)
     if sizes is not None:
         for _, parts in sections:
@@ -51,8 +52,11 @@ def _joined(parts: list[Part]) -> str:
 
 
 def _parts_by_section(document: Document) -> list[tuple[Section, list[Part]]]:
-    """The title opens the lead. A page with nothing but a title has no parts."""
-    sections = [(section, [part for part in _section(section) if part.markdown]) for section in document.sections]
+    """Each section with its parts. The title opens the lead, unless the page has nothing else."""
+    sections = [
+        (section, [part for part in _section(section, document.title) if part.markdown])
+        for section in document.sections
+    ]
     if document.title.strip() and any(parts for _, parts in sections):
         if sections[0][0].level:
             sections.insert(0, (Section(0, []), []))
@@ -61,14 +65,14 @@ def _parts_by_section(document: Document) -> list[tuple[Section, list[Part]]]:
 
 
 def infoboxes_of(document: Document) -> list[dict[str, object]]:
-    """Their labels and values as plain text, for the `infoboxes` column."""
+    """The labels and values of its infoboxes as plain text, for the `infoboxes` column."""
     infoboxes: list[dict[str, object]] = []
     for section in document.sections:
         for block in section.blocks:
             if isinstance(block, Infobox):
                 fields = [
-                    {"label": plain(field.label), "value": plain(inline.joined_lines(field.value, "、"))}
-                    for field in block.fields
+                    {"label": label, "value": plain(inline.joined_lines(value, "、"))}
+                    for label, value in labelled_values(block, document.title)
                 ]
                 infoboxes.append({"name": block.name, "fields": fields})
     return infoboxes
@@ -79,8 +83,8 @@ def _heading(level: int, text: Text) -> Part:
     return Part("prose", f"{'#' * level} {words}" if words else "")
 
 
-def _section(section: Section) -> Iterator[Part]:
-    """An infobox comes after the text of its own section, because one in a later section is not about the subject."""
+def _section(section: Section, title: str) -> Iterator[Part]:
+    """Write a section. Its infoboxes come last, but stay in it, since a later one is not about the subject."""
     if section.level:
         yield _heading(max(section.level, 2), section.heading)
     blocks = [block for block in section.blocks if not isinstance(block, Infobox)]
@@ -93,7 +97,7 @@ def _section(section: Section) -> Iterator[Part]:
             yield from parts
     for block in section.blocks:
         if isinstance(block, Infobox):
-            yield _infobox(block)
+            yield _infobox(block, title)
 
 
 def _blocks(blocks: list[Block]) -> Iterator[Part]:
@@ -113,7 +117,7 @@ def _blocks(blocks: list[Block]) -> Iterator[Part]:
 
 
 def _paragraph(text: Text) -> str:
-    """A listing, or a formula on a line of its own, is a block between the other lines."""
+    """Write a paragraph. A listing, or a formula on a line of its own, is a block between the other lines."""
     words = plain(text)
     blocks: list[str] = []
     lines: list[str] = []
@@ -123,7 +127,7 @@ def _paragraph(text: Text) -> str:
             blocks += _HARD_BREAK.join(lines), alone
             lines = []
         else:
-            lines.append(inline.at_line_start(inline.written(line, words)))
+            lines.append(inline.at_line_start(inline.line_as_markdown(line, words)))
     return "\n\n".join(filter(None, [*blocks, _HARD_BREAK.join(lines)]))
 
 
@@ -147,20 +151,30 @@ def _list(items: list[Item]) -> Iterator[Part]:
             yield from (Part("prose", _paragraph(entry.text)) for entry in run)
 
 
-def _entries(entries: list[Entry]) -> str:
+def _entries(entries: list[ListEntry]) -> str:
     lines: list[str] = []
     bullets: dict[int, str] = {}  # This holds the last bullet of each list that is open, by its indent.
     for entry in entries:
+        last = bullets.get(entry.indent, "- ")
+        bullet = _bullet_after(last, entry.bullet)
         # Markdown lets a numbered list start directly under a line of text only if it starts at 1.
-        starts_a_list = bullets.get(entry.indent, "- ") == "- "
-        if lines and starts_a_list and entry.bullet not in ("- ", "1. "):
+        starts_a_list = bullet[-2] != last[-2]
+        if lines and starts_a_list and bullet != "- " and (bullet, last) != ("1. ", "- "):
             lines.append("")
-        bullets = {indent: bullet for indent, bullet in bullets.items() if indent < entry.indent}
-        bullets[entry.indent] = entry.bullet
+        bullets = {indent: other for indent, other in bullets.items() if indent < entry.indent}
+        bullets[entry.indent] = bullet
         first, *others = _paragraph(entry.text).split("\n")
-        lines.append(" " * entry.indent + entry.bullet + first)
-        lines += [" " * (entry.indent + len(entry.bullet)) + line if line else "" for line in others]
+        lines.append(" " * entry.indent + bullet + first)
+        lines += [" " * (entry.indent + len(bullet)) + line if line else "" for line in others]
     return "\n".join(lines)
+
+
+def _bullet_after(last: str, bullet: str) -> str:
+    """Change between `1.` and `1)` where a numbered list starts again, because Markdown would otherwise count on."""
+    if "- " in (last, bullet):
+        return bullet
+    starts_again = int(bullet[:-2]) <= int(last[:-2])
+    return bullet[:-2] + (") " if last.endswith(". ") == starts_again else ". ")
 
 
 def _row(cells: list[str]) -> str:
@@ -168,7 +182,7 @@ def _row(cells: list[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    """The head rows are merged: each column has the words of all the heads above it.
+    """Write a pipe table with one head row: each column has the words of all the heads above it.
 
     A line break in a head only keeps its column narrow, so it parts no words.
     """
@@ -180,9 +194,9 @@ def _table(table: Table) -> str:
     return "\n".join([_row(head), _row(["---"] * len(head)), *body])
 
 
-def _infobox(infobox: Infobox) -> Part:
+def _infobox(infobox: Infobox, title: str) -> Part:
     lines = []
-    for field in infobox.fields:
-        line = [*field.label, "：", *inline.joined_lines(field.value, "、")]
-        lines.append("- " + inline.at_line_start(inline.written(line, plain(line))))
+    for label, value in labelled_values(infobox, title):
+        line = [label and label + "：", *inline.joined_lines(value, "、")]
+        lines.append("- " + inline.at_line_start(inline.line_as_markdown(line, plain(line))))
     return Part("infoboxes", "\n".join(lines))

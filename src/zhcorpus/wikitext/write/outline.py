@@ -8,7 +8,7 @@ from zhcorpus.wikitext.document import Section, plain
 _BLANK_LINE = "\n\n"
 
 
-class Span(TypedDict):
+class SectionSpan(TypedDict):
     """A section reaches from its heading to the blank line before the next heading, of whatever level."""
 
     heading: str
@@ -17,17 +17,19 @@ class Span(TypedDict):
     end: int
 
 
-class Written(NamedTuple):
+class WrittenArticle(NamedTuple):
     text: str
-    sections: list[Span]
+    sections: list[SectionSpan]
 
 
-def joined_sections(sections: Iterable[tuple[Section, str]]) -> Written:
-    """Each section comes with its text. One that has none is left out."""
+def joined_sections(sections: Iterable[tuple[Section, str]]) -> WrittenArticle:
+    """Join the texts of the sections, and note where each lies. One with no text is left out."""
     texts, spans, start = [], [], 0
     for section, text in sections:
         if text:
             texts.append(text)
-            spans.append(Span(heading=plain(section.heading), level=section.level, start=start, end=start + len(text)))
+            spans.append(
+                SectionSpan(heading=plain(section.heading), level=section.level, start=start, end=start + len(text))
+            )
             start += len(text) + len(_BLANK_LINE)
-    return Written(_BLANK_LINE.join(texts), spans)
+    return WrittenArticle(_BLANK_LINE.join(texts), spans)

@@ -1,15 +1,15 @@
 """Writing a document as plain prose."""
 
 from zhcorpus.wikitext.document import Document, Item, Paragraph, Section, plain
-from zhcorpus.wikitext.write.outline import Written, joined_sections
+from zhcorpus.wikitext.write.outline import WrittenArticle, joined_sections
 
 
-def write_text(document: Document) -> Written:
+def write_text(document: Document) -> WrittenArticle:
     return joined_sections([(section, _section(section)) for section in document.sections])
 
 
 def _section(section: Section) -> str:
-    """Headings and paragraphs stand a blank line apart. A list follows its paragraph directly, an item a line."""
+    """Write a section, with a blank line before each paragraph, and a list directly under its paragraph."""
     pieces: list[str] = []
     heading = plain(section.heading)
     if heading:

@@ -25,6 +25,16 @@ TEMPLATES = {
 |label1 = 作曲 |data1 = {{#invoke:StringReplace|replace_all|{{{by|}}}|、|<br />}}
 |label2 = 時長 |data2 = {{#invoke:Hms|main|duration={{{time|}}}}}
 }}}}""",
+    "Infobox king": """{{Infobox|above={{{name|}}}|caption={{{caption|}}}|subheader={{{style|}}}
+|subheader2 = {{#if:{{{reign|}}}|<b>[[在位]]</b>：{{{reign}}}<br>前任: {{{before}}}}}
+|header1 = 個人資料 |label2 = 父 |data2 = {{{father|}}}
+|header3 = 陵墓 |label4 = 地點 |data4 = {{{tomb|}}}
+|header5 = 著作 |data6 = {{{works|}}}
+|header7 = 疆域 |label8 = • 總計 |data8 = {{{area|}}} |label9 = 年號 |data9 = {{{era|}}}
+|below = {{#if:{{{note|}}}|<small>附註：{{{note}}}</small>}}
+}}""",
+    "獎牌": "|-\n|[[File:a.svg|16px|金牌]]||{{{1}}}||{{{2}}}",
+    "手製": "{| class=infobox\n!colspan=2|{{{1}}}\n|-\n!人口\n|3\n|-\n!colspan=2|氣候\n|-\n!類型\n|溫和\n|-\n|colspan=2|網站：{{{2}}}\n|}",
     "Max": "{{#invoke:Math|max}}",
     "Vgr": "{{#invoke:Vgr|main}}",
     "Infobox3cols": "{{#invoke:Infobox3cols|infobox}}",
@@ -69,6 +79,15 @@ def wiki():
             "状态：进行中/参战方（第3方）：北军/伤亡与损失（第3方）：9人",
         ),
         ("{{戰役|date=1931年|side1=東軍|side2=西軍}}", "日期：1931年"),
+        ("{{Infobox king|reign=1428年|before=林曠|note=追封}}", "在位：1428年/前任：林旷/附注：追封"),
+        ("{{Infobox king|name=林嵐|style=嵐國皇帝|father=林曠}}", "岚国皇帝/父：林旷"),
+        ("{{Infobox king|tomb=嵐山|works=《霧集》}}", "陵墓（地点）：岚山/著作：《雾集》"),
+        ("{{Infobox king|area=8|era=永和}}", "疆域（总计）：8/年号：永和"),
+        ("{{手製|霧溪鎮|無}}", "人口：3/气候（类型）：温和/网站：无"),
+        (
+            "{| class=infobox\n!獎牌記錄\n|-\n|代表嵐國\n|-\n|運動會\n{{獎牌|2008年|跳高}}\n{{獎牌|2012年|跳遠}}\n|}",
+            "代表岚国/运动会：金牌、2008年、跳高/运动会：金牌、2012年、跳远",
+        ),
         ("{{Infobox lua|人口=300|class=甲|圖片說明=老橋}}", "人口：300"),
         ("{{Infobox absent|人口=300|class=甲|照片=a.jpg}}", "人口：300"),
         ("{{Speciesbox|genus=Ilex|species=lanensis|status=LC}}", "保护状况：无危/属：Ilex/二名法：Ilex lanensis"),
@@ -81,6 +100,18 @@ def test_labels_are_those_of_the_wiki_and_none_is_guessed(wiki, wikitext, fields
 
 def test_a_value_with_no_label_is_counted(wiki):
     assert losses_of(document_in(wiki, "{{河流|in=嵐州}}", whole=True)) == {("field", "(no label)"): (1, 2)}
+
+
+def test_the_name_a_caption_and_the_keys_that_we_do_not_read_are_counted(wiki):
+    document = document_in(
+        wiki, "{{Infobox king|name=林嵐|caption=畫像|father=林曠}}{{Taxobox|genus=甲|diversity=9種}}", whole=True
+    )
+    assert losses_of(document) == {("field", key): (1, 2) for key in ("above", "caption", "diversity")}
+
+
+def test_a_colon_in_the_articles_own_words_makes_no_label(wiki):
+    document = document_in(wiki, "{{Infobox king|style=嵐國：末代}}", whole=True)
+    assert infoboxes_of(document)[0]["fields"] == [{"label": "", "value": "岚国：末代"}]
 
 
 def test_the_column_has_the_templates_name_and_plain_text(wiki):

@@ -1,10 +1,12 @@
 """A table of data becomes a grid with one head row, in which a spanning cell stands in each of its places."""
 
 import re
+from collections import Counter
 
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Table, Text
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.tables.cells import Slots, is_hidden, visible
+from zhcorpus.wikitext.parse.tables.cells import CellTexts, has_room_for_cells, visible
 from zhcorpus.wikitext.parse.tables.syntax import SourceCell, SourceTable
 
 _SPAN = re.compile(r"""(col|row)span\s*=\s*["']?\s*([0-9]{1,9})""", re.I)
@@ -13,30 +15,36 @@ _MAX_HEAD_ROWS = 4
 _SHORTEST_SUMMARY = 30
 _LONGEST_HEAD = 12
 _DIGIT = re.compile("[0-9]")
+_FIGURE = re.compile("[约約+−$¥€£▲▼-]?[0-9]")
+_YEAR = re.compile("(?:1[5-9]|20)[0-9]{2}(?![0-9,.])")
 
 Row = list[SourceCell | None]
 
 
 def grid_of(source: SourceTable, page: Page) -> str | None:
     """The lines that place the table and fill its cells. None if the page has no room left for it."""
+    if not has_room_for_cells(1 + sum(map(len, source.rows)), page):
+        return None
     rows = _laid_out(source.rows, page)
     if rows is None:
         return None
-    caption = source.caption
-    if caption is None and _is_title(rows):
-        caption = rows.pop(0)[0]
+    titles = [source.caption.content] if source.caption else []
+    for _ in range(_MAX_HEAD_ROWS):
+        if rows and (_is_blank(rows[0]) or _is_title(rows)):
+            titles += [cell.content for cell in dict.fromkeys(rows.pop(0)) if cell]
+    caption = SourceCell("", [marks.BREAK.join(titles)], is_head=False)
     heads = _head_rows(rows)
     body, notes = _without_prose_rows(rows[len(heads) :])
     width = max(map(len, body), default=0)
 
-    slots = Slots(page)
+    cell_texts = CellTexts(page)
 
     def texts(row: Row) -> list[Text]:
-        return [slots.text_of(cell) for cell in row] + [[] for _ in range(width - len(row))]
+        return [cell_texts.text_of(cell) for cell in row] + [[] for _ in range(width - len(row))]
 
-    table = Table(slots.text_of(caption), [*map(texts, heads)], [*map(texts, body)], slots.texts)
+    table = Table(cell_texts.text_of(caption), [*map(texts, heads)], [*map(texts, body)], cell_texts.texts)
     paragraphs = "".join(f"\n{note.content.strip()}\n" for note in notes)
-    return "\n".join(source.outside) + page.place(table) + slots.lines() + "\n" + paragraphs
+    return "\n".join(source.outside) + page.place(table) + cell_texts.lines() + "\n" + paragraphs
 
 
 def _spans(cell: SourceCell) -> tuple[int, int]:
@@ -54,14 +62,12 @@ def _laid_out(rows: list[list[SourceCell]], page: Page) -> list[Row] | None:
     for number, row in enumerate(rows):
         column = 0
         for cell in row:
-            if is_hidden(cell):
-                continue
             while column < len(grid[number]) and grid[number][column]:
                 column += 1
             across, down = _spans(cell)
             for places in grid[number : number + down]:
                 missing = max(column + across - len(places), 0)
-                if not page.has_room_for(missing + across):
+                if (missing > 1 or across * down > 1) and not page.has_room_for(missing + across):
                     return None
                 places += [None] * missing
                 for place in range(column, column + across):
@@ -87,17 +93,24 @@ def _is_head(row: Row) -> bool:
     return any(cell.is_head for cell in cells) and all(cell.is_head or not visible(cell) for cell in cells)
 
 
+def _is_blank(row: Row) -> bool:
+    """Whether the row is only a bar of colour or a picture. An empty row of head cells is still the head."""
+    return not any(cell and visible(cell) for cell in row) and not (_is_head(row) and len(set(row)) > 1)
+
+
 def _is_title(rows: list[Row]) -> bool:
-    """A head cell across the whole table is its caption. Above just two head cells, it is rather a part of each."""
-    if len(rows) < 2 or not _spans_the_row(rows[0]) or not _is_head(rows[0]):
+    """Whether the first row is one cell that titles the table. A head above just two others is a part of each."""
+    if len(rows) < 2 or not _spans_the_row(rows[0]):
         return False
-    return len(rows[0]) > 2 or not _is_head(rows[1])
+    if _is_head(rows[0]):
+        return len(rows[0]) > 2 or not _is_head(rows[1])
+    return _is_head(rows[1]) and not _spans_the_row(rows[1])
 
 
 def _head_rows(rows: list[Row]) -> list[Row]:
     heads: list[Row] = []
     for row in rows[:_MAX_HEAD_ROWS]:
-        if not _is_head(row) or (heads and _spans_the_row(row)):
+        if not _is_head(row) or (heads and (_spans_the_row(row) or _is_total(row, heads[-1]))):
             break
         heads.append(row)
     if len(heads) == len(rows):
@@ -107,8 +120,25 @@ def _head_rows(rows: list[Row]) -> list[Row]:
     return heads
 
 
+def _is_total(row: Row, above: Row) -> bool:
+    """Whether a row of head cells is data in bold: it has a name of its own, and then a figure.
+
+    A year is no figure where it divides the head above it.
+    """
+    if any(cell and cell is upper for cell, upper in zip(row, above, strict=True)):
+        return False
+    places = Counter(above)
+    has_name = False
+    for cell, upper in zip(row, above, strict=True):
+        words = visible(cell) if cell else ""
+        if has_name and _FIGURE.match(words) and not (places[upper] > 1 and _YEAR.match(words)):
+            return True
+        has_name |= bool(words) and not (places[upper] > 1 and _FIGURE.match(words))
+    return False
+
+
 def _looks_like_a_head(rows: list[Row]) -> bool:
-    """Many authors make the first row bold, and do not mark it as a head. Where we doubt that, the head stays empty."""
+    """Whether an unmarked first row is the head: it has short words and no digits."""
     if any(cell and cell.is_head for row in rows for cell in row) or _spans_the_row(rows[0]):
         return False
     words = [visible(cell) if cell else "" for cell in rows[0]]
@@ -125,7 +155,7 @@ def _prose_across(row: Row) -> SourceCell | None:
 
 
 def _without_prose_rows(rows: list[Row]) -> tuple[list[Row], list[SourceCell]]:
-    """A summary under an episode becomes a last cell of that episode's row. A note at the foot follows the table."""
+    """The rows and the footnotes. A summary under an episode becomes the last cell of that episode's row."""
     kept: list[Row] = []
     notes = []
     summaries = sum(_prose_across(row) is not None for row in rows)

@@ -4,6 +4,7 @@ import re
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.classes import attributes_of
+from zhcorpus.wikitext.document import Formula, Listing
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.parse.tables.cells import visible
@@ -14,6 +15,7 @@ from zhcorpus.wikitext.preprocess.tables import (
     dropped_table,
     end_of_rows,
     has_heading,
+    may_be_a_frame,
     split_tables,
     table_attributes,
     why_not_prose,
@@ -25,7 +27,9 @@ _HOLDS_BLOCKS = re.compile(rf"\n *(?:[*#:;=]|\{{\||[{marks.TABLE}{marks.GAP}])|<
 _SENTENCE = re.compile(r"[^。\n]{5}[。！？]|\w{2} \w+ \w{2,}[.!?](?:\s|$)")
 _TAG = re.compile(r"<[^<>]*>")
 # These are rows of a table that a template which we cannot run has opened.
+# The first branch passes over indented code, which may draw with pipes.
 _STRAY_ROWS = re.compile(
+    rf"(\n +[^\s|!{marks.CONTROLS}{marks.HOLE_CLASS}].*(?:\n .*)*)|"
     rf"\n[ {marks.DROPPED}]*(?:\||!.*(?:!!|\|)|!.*(?=\n[|!])|[{marks.HOLE_CLASS}{marks.GAP}{marks.TABLE}].*\|\|).*"
 )
 
@@ -37,6 +41,8 @@ def resolve_tables(text: str, page: Page) -> str:
         return text
 
     def stray_row(row: re.Match[str]) -> str:
+        if row[1]:
+            return row[0]
         page.losses.add(Reason.TABLE, "(rows without a table)", row[0])
         return "\n" + marks.TABLE
 
@@ -59,9 +65,10 @@ def _table(source: str, page: Page, depth: int) -> str:
     if depth >= _MAX_NESTING:
         return dropped_table(source, why or (Reason.TABLE, "(nested too deeply)"), page)
     table = None
-    if why is None:
+    if why is None or (why[0] == Reason.TABLE and may_be_a_frame(source) and not has_heading(source)):
         table = read_table(source)
-        if _is_layout(table, attributes):
+        may_be_layout = why is None or ("\n==" in source and "。" in source)
+        if _frames_formulae(table, page) or (may_be_layout and _is_layout(table, attributes)):
             return _resolve(_content(table), page, depth + 1)
     why = why or (Reason.TABLE, "(no class)")
 
@@ -72,11 +79,11 @@ def _table(source: str, page: Page, depth: int) -> str:
         source, rest, table = source[:end], source[end:], None
     kept = None
     if page.is_whole and why[0] in (Reason.TABLE, Reason.INFOBOX):
-        kept = _kept(table or read_table(source), why, page, depth)
+        kept = _whole_table(table or read_table(source), why, page, depth)
     return (kept or dropped_table(source, why, page)) + _resolve(rest, page, depth + 1)
 
 
-def _kept(table: SourceTable, why: tuple[str, str], page: Page, depth: int) -> str | None:
+def _whole_table(table: SourceTable, why: tuple[str, str], page: Page, depth: int) -> str | None:
     """What stands for a table in a whole document, or None if it goes even there."""
     if why[0] == Reason.INFOBOX:
         return infobox_of(table, page)
@@ -105,6 +112,23 @@ def _is_layout(table: SourceTable, attributes: str) -> bool:
     return prose > 0 and 2 * prose >= sum(map(_size, cells))
 
 
+def _frames_formulae(table: SourceTable, page: Page) -> bool:
+    """Whether the table only frames or lines up formulae or code, perhaps with a title or their numbers."""
+    has_formula = False
+    for row in table.rows:
+        if len(row) > 1 and any(cell.is_head for cell in row):
+            return False
+        if any(_holds_formula(cell, page) for cell in row):
+            has_formula = True
+        elif len(row) > 1:
+            return False
+    return has_formula
+
+
+def _holds_formula(cell: SourceCell, page: Page) -> bool:
+    return any(isinstance(piece, Formula | Listing) for piece in page.held_in(cell.content))
+
+
 def _size(cell: SourceCell) -> int:
     return len(_TAG.sub("", cell.content).strip())
 
@@ -115,7 +139,7 @@ def _is_prose(cell: SourceCell) -> bool:
 
 
 def _content(table: SourceTable) -> str:
-    """Each cell becomes a block of its own, except that the short cells of a row share a line."""
+    """The wikitext inside a layout table. Each cell is a block, but the short cells of a row share a line."""
     pieces = ["\n", "\n".join(table.outside)]
     if table.caption:
         pieces += "\n\n", table.caption.content

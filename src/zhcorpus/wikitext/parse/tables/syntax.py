@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.preprocess.side_effects import rules_in
 from zhcorpus.wikitext.preprocess.tables import INDENT
 
 _HTML_TAG = re.compile(r"<(/?)(?i:(table|tr|td|th|caption))(?:\s([^<>]*))?>")
@@ -11,6 +12,7 @@ _AS_WIKITEXT = {"table": "\n{{| {}\n", "tr": "\n|- {}\n", "td": "\n| {} |", "th"
 # A template may bring the pipe that ends a cell's attributes, as in `rowspan=2 {{won}}`. This one is unknown.
 _ATTRIBUTES_AND_A_HOLE = re.compile(rf"""\s*(?:[a-z]+\s*=\s*(?:"[^"]*"|[\w#%]+)\s*){{1,6}}(?=[{marks.HOLE_CLASS}])""")
 _ONLY_HOLES = re.compile(rf"\s*[{marks.HOLE_CLASS}]+\s*")
+_HIDDEN = re.compile(r"display *: *none", re.I)
 _MAX_ATTRIBUTES = 600
 
 
@@ -46,10 +48,11 @@ def html_tables_as_wikitext(text: str) -> str:
 
 
 def read_table(source: str) -> SourceTable:
-    """`source` starts with `{|`. A table inside a cell stays in that cell's content as it is."""
+    """Cut a table, from its `{|` on, into the rows that a reader sees. A table inside a cell stays as it is."""
     table = SourceTable()
     row: list[SourceCell] = []
     open_lines = table.outside  # A line that starts no cell carries on the one before it.
+    is_row_hidden = False
     depth = 0  # This many tables are open inside the cell.
     for line in source.split("\n")[1:]:
         bare = line.lstrip(INDENT)
@@ -63,15 +66,23 @@ def read_table(source: str) -> SourceTable:
             break
         elif bare.startswith("|-"):
             row = []
+            is_row_hidden = _is_hidden(bare)
             open_lines = table.outside
         elif bare.startswith("|+"):
             table.caption = _cell(bare[2:], is_head=False)
             open_lines = table.caption.lines
         elif bare.startswith(("|", "!")):
-            if not row:
+            cells = _cells(bare)
+            open_lines = cells[-1].lines
+            if is_row_hidden or _is_hidden(bare):
+                hidden = {
+                    cell: rules_in(cell.content) for cell in cells if is_row_hidden or _is_hidden(cell.attributes)
+                }
+                table.outside += filter(None, hidden.values())
+                cells = [cell for cell in cells if cell not in hidden]
+            if cells and not row:
                 table.rows.append(row)
-            row += _cells(bare)
-            open_lines = row[-1].lines
+            row += cells
         elif _ONLY_HOLES.fullmatch(line) and row and row[-1].lines[0].strip():
             table.outside.append(line)  # This is more likely a row that we cannot make than a part of the cell.
         else:
@@ -79,11 +90,15 @@ def read_table(source: str) -> SourceTable:
     return table
 
 
+def _is_hidden(attributes: str) -> bool:
+    return _HIDDEN.search(attributes) is not None
+
+
 def _cells(line: str) -> list[SourceCell]:
-    is_head = line[0] == "!"
+    is_head, sources = line[0] == "!", line[1:]
     if is_head:
-        line = line.replace("!!", "||")
-    return [_cell(source, is_head) for source in line[1:].split("||")]
+        sources = sources.replace("!!", "||")
+    return [_cell(source, is_head) for source in sources.split("||")]
 
 
 def _cell(source: str, is_head: bool) -> SourceCell:
