@@ -25,3 +25,17 @@ def test_run_lists_each_option_once_under_a_heading(capsys):
 def test_other_commands_show_only_the_headings_that_they_use(capsys, command, heading):
     headings = re.findall(r"(?m)^\w.*:$", call(capsys, command, "--help")[1])
     assert headings[0] == heading and ("The release:" in headings) == (command == "serve")
+
+
+@pytest.mark.parametrize(
+    "command", ["run", "serve", "train", "convert", "export", "tokenizer encode", "releases prune"]
+)
+def test_help_shows_words_and_not_types(capsys, command):
+    assert not re.findall(r"<[a-z]\S*>|\{[A-Z]|x>=|<=x", call(capsys, *command.split(), "--help")[1])
+
+
+def test_help_names_each_value(capsys):
+    shown = call(capsys, "train", "--help")[1]
+    assert shown.startswith("Usage: zhcorpus train [OPTIONS] INPUT...\n")
+    for term in ("--text-column COLUMN", "--vocab-size NUMBER", "--chat-template PATH", "--model bpe|wordpiece"):
+        assert f"  {term} " in shown

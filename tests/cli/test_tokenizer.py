@@ -51,7 +51,10 @@ def test_to_tiktoken_writes_what_from_tiktoken_reads(command, byte_tokenizer, tm
 
 def test_encode_writes_rows_and_says_what_was_lost(command, byte_tokenizer, tmp_path):
     (tmp_path / "a.txt").write_text("a\n龘龘龘\n", encoding="utf-8")
-    said = command("encode", byte_tokenizer, tmp_path / "a.txt", "--max-length", 4, "--out", tmp_path / "ids")
+    words = ("encode", byte_tokenizer, tmp_path / "a.txt", "--max-length", 4, "--out", tmp_path / "ids")
+    said = command(*words)
+    assert "4 rows from 2 documents" in said and "truncated" not in said
+    said = command(*words, "--truncate")
     assert "2 rows from 2 documents" in said and "1 texts were truncated" in said
     masks = pq.read_table(tmp_path / "ids/train-00000.parquet")["attention_mask"].to_pylist()
     assert masks == [[1, 0, 0, 0], [1, 1, 1, 1]]

@@ -5,6 +5,7 @@ from support.commands import call
 from support.releases import make_release
 from transformers import AutoTokenizer
 
+from zhcorpus import ZhcorpusError
 from zhcorpus import tokenizer as tools
 
 
@@ -47,7 +48,7 @@ def test_inputs_that_have_a_tokenizers_file_names_stay(prose, tmp_path, capsys, 
         ("wordpiece", "vocab.txt"),
         ("to-tiktoken", "tokenizer.tiktoken"),
         ("to-tiktoken", "encoding.json"),
-        ("encode", "train.bin"),
+        *(("encode", name) for name in ("train.bin", "README.md", "train-00000-of-00001.parquet")),
     ],
 )
 def test_someone_elses_file_is_in_the_way(commands, tmp_path, capsys, command, name):
@@ -58,9 +59,30 @@ def test_someone_elses_file_is_in_the_way(commands, tmp_path, capsys, command, n
 
 
 def test_an_earlier_result_is_replaced_with_all_its_files(commands, tmp_path, capsys):
-    for command in ("wordpiece", "wordpiece", "train", "add-special", "to-tiktoken", "to-tiktoken"):
+    (tmp_path / "notes.txt").touch()
+    for command in ("wordpiece", "wordpiece", "train", "add-special", "to-tiktoken", "to-tiktoken", "encode"):
         assert call(capsys, *commands[command], "--out", tmp_path)[0] == 0
     assert not (tmp_path / "vocab.txt").exists()
+    assert all((tmp_path / name).exists() for name in ("notes.txt", "tokenizer.json", "tokenizer.tiktoken"))
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("train", "tokenizer_config.json"), ("to-tiktoken", "tokenizer.tiktoken"), ("encode", "train-00000.parquet")],
+)
+def test_a_file_of_ours_that_the_user_has_changed_stays(commands, tmp_path, capsys, command, name):
+    assert call(capsys, *commands[command], "--out", tmp_path)[0] == 0
+    with (tmp_path / name).open("ab") as file:
+        file.write(b"\n")
+    before = files_in(tmp_path)
+    assert f"{name} is in the way" in call(capsys, *commands[command], "--out", tmp_path)[1]
+    assert files_in(tmp_path) == before
+
+
+def test_a_file_that_appears_during_the_work_stays(byte_tokenizer, prose, tmp_path):
+    with pytest.raises(ZhcorpusError, match=r"README\.md is in the way"):
+        tools.encode(byte_tokenizer, [prose], out=tmp_path, progress=lambda *_: (tmp_path / "README.md").touch())
+    assert files_in(tmp_path) == {tmp_path / "README.md": b""}
 
 
 def test_encode_replaces_its_own_files_in_the_working_directory(commands, tmp_path, capsys, monkeypatch):
@@ -68,11 +90,11 @@ def test_encode_replaces_its_own_files_in_the_working_directory(commands, tmp_pa
     folder = tmp_path.stat().st_ino
     assert call(capsys, *commands["encode"][:-1], "flat", "--out", ".")[0] == 0
     assert call(capsys, *commands["encode"], "--out", ".")[0] == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["README.md", "encoded.json", "train-00000.parquet"]
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["README.md", "encoded.json", "train-00000.parquet"]
     assert tmp_path.stat().st_ino == folder
     with (tmp_path / "README.md").open("a") as card:
         card.write("My notes on this data.")
-    assert "such as README.md" in call(capsys, *commands["encode"], "--out", ".")[1]
+    assert "README.md is in the way" in call(capsys, *commands["encode"], "--out", ".")[1]
 
 
 def test_nothing_is_written_into_a_release_by_any_way(commands, chat_tokenizer, prose, tmp_path, capsys, monkeypatch):

@@ -10,8 +10,7 @@ import typer
 
 from zhcorpus import __version__
 from zhcorpus.cli import corpus, releases, text, tokenizer
-from zhcorpus.cli.command import CheckedCommand
-from zhcorpus.cli.help import GroupedHelp
+from zhcorpus.cli.command import CheckedCommand, GroupedHelp
 from zhcorpus.cli.terminal import say, warn
 from zhcorpus.errors import explanation
 from zhcorpus.io import proxies

@@ -1,4 +1,4 @@
-"""What every command checks of its options before it runs."""
+"""What every command shares: how it checks its options, and how it shows them."""
 
 import copy
 from contextvars import ContextVar
@@ -6,6 +6,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from zhcorpus.cli.help import HEADINGS, write_parameters
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings.site import without_login
 
@@ -30,6 +31,12 @@ class CheckedCommand(TyperCommand):
         GIVEN_OPTIONS.set(frozenset(name for name in ctx.params if ctx.get_parameter_source(name).name != "DEFAULT"))
         return super().invoke(ctx)
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(str(one.metavar) for one in self.params if one.param_type_name == "argument")]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        write_parameters(ctx, formatter, headings={})
+
     def _all_values(self, ctx: Any, args: list[str]) -> Any:
         """Parse with a copy of this command, in which every option may be repeated."""
         lenient = copy.copy(self)
@@ -37,3 +44,10 @@ class CheckedCommand(TyperCommand):
         for parameter in lenient.params:
             parameter.multiple = parameter.param_type_name == "option"
         return lenient.make_parser(ctx).parse_args(list(args))[0]
+
+
+class GroupedHelp(CheckedCommand):
+    """A command with so many options that its help lists them under headings."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        write_parameters(ctx, formatter, HEADINGS)

@@ -1,8 +1,7 @@
-"""Help that lists a command's options under headings."""
+"""How `--help` lists a command's arguments and options: in words, and under headings if there are many."""
 
+import re
 from typing import Any
-
-from zhcorpus.cli.command import CheckedCommand
 
 HEADINGS = {
     "Which dump": ("wiki", "date", "mirror", "contact", "dump", "sample", "max_articles"),
@@ -17,28 +16,37 @@ HEADINGS = {
     "Special tokens": ("special_token", "added_token", "no_default_tokens", "role", "reserve", "chat_template"),
     "WordPiece": ("lowercase", "strip_accents", "no_split_han"),
 }
-_ARGUMENTS, _OTHERS = "Arguments", "Other options"
+_ARGUMENTS = "Arguments"
+_TYPE_WORDS = {"int": "NUMBER", "float": "NUMBER", "path": "PATH"}
 
 
-class GroupedHelp(CheckedCommand):
-    """Typer groups options only with rich, whose import would be most of the time that --help takes."""
+def write_parameters(context: Any, formatter: Any, headings: dict[str, tuple[str, ...]]) -> None:
+    """Write the lists. Typer groups options only with rich, which takes longer to import than --help to run."""
+    others = "Other options" if headings else "Options"
+    heading_of = {name: heading for heading, names in headings.items() for name in names}
+    sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in (_ARGUMENTS, *headings, others)}
+    for parameter in context.command.get_params(context):
+        term, description = parameter.get_help_record(context)
+        if parameter.param_type_name == "argument":
+            sections[_ARGUMENTS].append((parameter.metavar, parameter.help or ""))
+        else:
+            sections[heading_of.get(parameter.name, others)].append((_in_words(term), _bounds_in_words(description)))
+    for heading, rows in sections.items():
+        if rows:
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in (_ARGUMENTS, *HEADINGS, _OTHERS)}
-        for parameter in self.get_params(ctx):
-            row = parameter.get_help_record(ctx)
-            if row:
-                sections[_heading_of(parameter)].append(row)
-        for heading, rows in sections.items():
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
+
+def _in_words(term: str) -> str:
+    """Turn `--rules <list[Path]>` into `--rules PATH`, and `--text-column <str>` into `--text-column COLUMN`."""
+    found = re.fullmatch(r"(\S+) <(?:list\[)?(.+?)\]?>", term)
+    if not found:
+        return term
+    option, kind = found.groups()
+    if kind == "str":
+        return f"{option} {option.rpartition('-')[2].upper()}"
+    return f"{option} {_TYPE_WORDS.get(kind.lower(), kind)}"
 
 
-def _heading_of(parameter: Any) -> str:
-    if parameter.param_type_name == "argument":
-        return _ARGUMENTS
-    for heading, names in HEADINGS.items():
-        if parameter.name in names:
-            return heading
-    return _OTHERS
+def _bounds_in_words(description: str) -> str:
+    return re.sub(r"\bx>=", "at least ", description).replace("<=x<=", " to ")

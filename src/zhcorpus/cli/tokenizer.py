@@ -22,7 +22,7 @@ Checkpoint = Annotated[
     str | None, typer.Option(metavar="NAME", help="A model to save beside the tokenizer, with rows for the new ids.")
 ]
 _LOSSES = {
-    "truncated": "texts were truncated: see --max-length",
+    "truncated": "texts were truncated at --max-length",
     "without_answer": "chats were left out, because they have no answer within --max-length",
     "empty_records": "records had no text",
     "with_broken_characters": "texts held half of a surrogate pair, which was encoded as U+FFFD",
@@ -44,7 +44,7 @@ def train(settings: TrainSettings, inputs: Inputs, out: Out) -> None:
 
 
 @app.command(cls=CheckedCommand)
-def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT")]) -> None:
+def show(name: Name, text: Annotated[str, typer.Argument(metavar="TEXT", help="The text to encode.")]) -> None:
     """Print one text's tokens, ids, mask and decoding."""
     shown = tokenizer.show(name, text)
     say(

@@ -108,10 +108,6 @@ def temporary_name(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex}.tmp")
 
 
-def is_temporary(path: Path) -> bool:
-    return re.fullmatch(r"\.[0-9a-f]{32}\.tmp", path.name) is not None
-
-
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)

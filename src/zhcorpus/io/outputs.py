@@ -58,16 +58,6 @@ def _refuse_to_damage_a_release(out: Path) -> None:
             raise ZhcorpusError(f"Writing {out} would damage the release {release}: choose another place.")
 
 
-def check_output_folder(out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise ZhcorpusError(f"{out} is a file, and --out names a folder.")
-    check_outside_releases(out)
-
-
-def not_ours(path: Path) -> ZhcorpusError:
-    return ZhcorpusError(f"{path} would be replaced, and zhcorpus did not write it: move it, or choose another --out.")
-
-
 def is_stream(out: Path) -> bool:
     """Whether `out` is written to as it is, and not replaced: standard output, a FIFO or a device."""
     if out == STANDARD_OUTPUT or out.absolute().parent in (Path("/dev/fd"), Path("/proc/self/fd")):

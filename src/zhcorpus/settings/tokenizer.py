@@ -169,6 +169,9 @@ class EncodeSettings(TextOptions):
         "or the binary files of nanoGPT (flat) or Megatron.",
     )
     max_length: int = Field(default=512, ge=1, le=1 << 24, description="Tokens in a row or block.")
+    truncate: bool = Field(
+        default=False, description="Rows: cut a long document at --max-length. By default it goes on in further rows."
+    )
     target_column: str | None = Field(
         default=None, description="Pairs: the column of the targets, such as translation.en."
     )
@@ -179,9 +182,11 @@ class EncodeSettings(TextOptions):
     allow_special: bool = Field(default=False, description="Read a special token's text in a document as that token.")
 
     @model_validator(mode="after")
-    def _check_pairs(self) -> Self:
+    def _check_form(self) -> Self:
         if (self.form == "pairs") != bool(self.target_column):
             raise ValueError("--form pairs and --target-column go together")
+        if self.truncate and self.form in ("packed", "flat", "megatron"):
+            raise ValueError(f"--truncate does not go with --form {self.form}, which keeps every document whole")
         if self.form == "chat" and self.prefix:
             raise ValueError("--prefix does not go with --form chat, where the template writes the text")
         check_text(self.prefix, "--prefix")

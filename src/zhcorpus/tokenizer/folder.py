@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import digest, write_json, write_text
-from zhcorpus.io.outputs import check_output_folder, not_ours
+from zhcorpus.io.results import ResultFolder
 from zhcorpus.settings import DEFAULT_ROLES
 from zhcorpus.tokenizer.hub import from_hub
 
@@ -49,7 +49,7 @@ class TokenizerBundle:
 
     @property
     def chat_template(self) -> str | None:
-        """A tokenizer may have several, each with a name."""
+        """The default template. A tokenizer may have several, each with a name."""
         template = self.options.get("chat_template")
         return template.get("default") if isinstance(template, dict) else template
 
@@ -81,27 +81,30 @@ class TokenizerBundle:
             **dict(sorted(self.options.items())),
         }
 
-    def check_destination(self, folder: Path) -> None:
-        check_destination(folder, self.options, isinstance(self.tokenizer.model, models.WordPiece))
+    def destination(self, folder: str | Path) -> ResultFolder:
+        return tokenizer_destination(folder, self.options, isinstance(self.tokenizer.model, models.WordPiece))
+
+    def save_result(self, out: str | Path) -> None:
+        """Save into a folder that the user has named, in place of an earlier tokenizer of ours."""
+        with self.destination(out).writing() as folder:
+            self.save(folder)
 
     def save(self, folder: Path) -> None:
-        self.check_destination(folder)
-        if _WORD_LIST in _earlier_result(folder):
-            (folder / _WORD_LIST).unlink()
-        write_json(folder / _CONFIG, self.config())  # This comes first, because it tells that the folder is ours.
+        """Write the files into a new folder."""
+        write_json(folder / _CONFIG, self.config())
         write_text(folder / _FILE, self.tokenizer.to_str(pretty=True))
         if isinstance(self.tokenizer.model, models.WordPiece):
             write_text(folder / _WORD_LIST, _word_list(self.tokenizer))
 
 
 def pattern_of(tokens: Iterable[str]) -> re.Pattern[str]:
-    """It finds these tokens as a tokenizer does, the longest first. With no tokens it finds nothing."""
+    """Make a pattern that finds these tokens as a tokenizer does, the longest first."""
     longest_first = sorted(tokens, key=len, reverse=True)
     return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
 def rename_tokens(layout: dict[str, Any], names: Mapping[str, str]) -> None:
-    """`layout` is the content of a `tokenizer.json`. Each token keeps its id. Merges are left as they are."""
+    """Rename tokens in the content of a `tokenizer.json`. Each keeps its id, and merges are left as they are."""
     model = layout["model"]
     for token in layout["added_tokens"]:
         token["content"] = names.get(token["content"], token["content"])
@@ -117,55 +120,31 @@ def _word_list(tokenizer: Tokenizer) -> str:
     return "".join(f"{token}\n" for token in sorted(vocabulary, key=vocabulary.__getitem__))
 
 
-def check_destination(folder: Path, options: Mapping[str, Any], is_wordpiece: bool) -> None:
-    """Raise if a tokenizer with these options cannot be saved here. Callers check this before any long work."""
-    check_output_folder(folder)
-    written = (_FILE, _CONFIG, _WORD_LIST) if is_wordpiece else (_FILE, _CONFIG)
-    ours = _earlier_result(folder)
-    for name in written:
-        if (folder / name).exists() and name not in ours:
-            raise not_ours(folder / name)
-    overriding = [folder / name for name in (*_OVERRIDING, _TEMPLATE) if (folder / name).exists()]
-    for path in overriding:
-        if path.name != _TEMPLATE or path.read_text("utf-8", "replace") != options.get("chat_template"):
-            raise ZhcorpusError(
-                f"transformers would prefer {path} to the new tokenizer's settings: move it, or choose another --out."
-            )
+def tokenizer_destination(folder: str | Path, options: Mapping[str, Any], is_wordpiece: bool) -> ResultFolder:
+    """Describe the folder that a tokenizer with these options is to be saved in."""
+    reserved = [_FILE, _CONFIG, *_OVERRIDING]
+    if is_wordpiece:
+        reserved.append(_WORD_LIST)
+    template = Path(folder, _TEMPLATE)
+    if template.is_file() and template.read_text("utf-8", "replace") != options.get("chat_template"):
+        reserved.append(_TEMPLATE)
+    return ResultFolder(Path(folder), "tokenizer", reserved)
 
 
-def _earlier_result(folder: Path) -> list[str]:
-    """The names of the files that `save` has written here before."""
-    try:
-        config = json.loads((folder / _CONFIG).read_bytes())
-    except (OSError, ValueError):
-        return []
-    if not (isinstance(config, dict) and _is_ours(config) and "additional_special_tokens" in config):
-        return []
-    if (folder / _WORD_LIST).is_file() and (folder / _FILE).is_file():
-        tokenizer = load(folder).tokenizer
-        if (folder / _WORD_LIST).read_bytes() == _word_list(tokenizer).encode():
-            return [_CONFIG, _FILE, _WORD_LIST]
-    return [_CONFIG, _FILE]
-
-
-def _is_overridden(folder: Path) -> bool:
+def _needs_transformers(folder: Path, config: Mapping[str, Any]) -> bool:
+    """Whether transformers may load more than `tokenizer.json` says. Versions 4 and 5 each add a key when they save."""
+    if config.get("tokenizer_class") != _CLASS or "added_tokens_decoder" in config or "backend" in config:
+        return True
     return any((folder / name).exists() for name in (*_OVERRIDING, _TEMPLATE))
 
 
-def _is_ours(config: Mapping[str, Any]) -> bool:
-    """transformers 4 and 5 each add a key of their own when they save."""
-    return config.get("tokenizer_class") == _CLASS and "added_tokens_decoder" not in config and "backend" not in config
-
-
 def load(name: str | Path) -> TokenizerBundle:
-    """`name` is a tokenizer's folder, a release, or a name on the Hugging Face hub."""
+    """Load a tokenizer from its folder, a release, or the Hugging Face hub."""
     folder = Path(name) / "tokenizer" if (Path(name) / "tokenizer" / _FILE).exists() else Path(name)
     try:
         config = json.loads((folder / _CONFIG).read_bytes()) if (folder / _CONFIG).is_file() else {}
         # A folder that we wrote is read without transformers, which takes seconds to import.
-        tokenizer = (
-            Tokenizer.from_file(str(folder / _FILE)) if _is_ours(config) and not _is_overridden(folder) else None
-        )
+        tokenizer = None if _needs_transformers(folder, config) else Tokenizer.from_file(str(folder / _FILE))
     except Exception as error:  # tokenizers raises a plain Exception.
         raise ZhcorpusError(f"The tokenizer in {folder} cannot be read ({error}).") from error
     if tokenizer is None:

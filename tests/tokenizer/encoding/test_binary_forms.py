@@ -86,9 +86,21 @@ def test_a_chat_in_a_stream_is_written_with_the_template_if_there_is_one(chat_to
         AutoTokenizer.from_pretrained(chat_tokenizer),
     )
     chat = loaded.apply_chat_template(MESSAGES, tokenize=False)
-    assert loaded.decode(flat(chat_tokenizer, tmp_path, records)) == f"甲<|im_end|>{chat}<|im_end|>乙<|im_end|>"
+    written = loaded.decode(flat(chat_tokenizer, tmp_path, records))
+    assert written == f"甲<|endoftext|>{chat}<|endoftext|>乙<|endoftext|>"
+    assert json.loads((tmp_path / "out/encoded.json").read_bytes())["eos_id"] == loaded.encode("<|endoftext|>")[0]
     plain = load(byte_tokenizer).tokenizer.decode(flat(byte_tokenizer, tmp_path, records), skip_special_tokens=False)
     assert plain == "甲[EOS]請簡短\n霧溪在哪裡？\n在東邊。\n遠嗎？\n不遠。[EOS]乙[EOS]"
+
+
+def test_a_folder_of_code_keeps_every_line_break(byte_tokenizer, tmp_path):
+    (tmp_path / "code").mkdir()
+    for name in ("a.py", "b.md", "c.txt"):
+        (tmp_path / "code" / name).write_bytes("甲\r\n\n    乙\n".encode())
+    tools.encode(byte_tokenizer, [tmp_path / "code"], out=tmp_path / "out", settings=EncodeSettings(form="flat"))
+    ids = np.fromfile(tmp_path / "out/train.bin", "uint16").tolist()
+    written = load(byte_tokenizer).tokenizer.decode(ids, skip_special_tokens=False)
+    assert written == "甲\r\n\n    乙\n[EOS]" * 2 + "甲[EOS]    乙[EOS]"
 
 
 @pytest.mark.parametrize("options", [{}, {"model": "wordpiece"}], ids=["bpe", "wordpiece"])

@@ -4,6 +4,7 @@ import json
 import sys
 
 import datasets
+import pyarrow.parquet as pq
 import pytest
 import tiktoken
 from hypothesis import given
@@ -132,12 +133,36 @@ def encoded(byte_tokenizer, tmp_path):
     return run
 
 
-def test_rows_are_what_transformers_gives(byte_tokenizer, encoded):
+def test_truncated_rows_are_what_transformers_gives(byte_tokenizer, encoded):
     texts = ["a", invented_text(1), "b[EOS]"]
-    record, rows = encoded([{"text": text} for text in [*texts, None]], max_length=9)
+    record, rows = encoded([{"text": text} for text in [*texts, None]], max_length=9, truncate=True)
     loaded = AutoTokenizer.from_pretrained(byte_tokenizer, split_special_tokens=True)
     assert rows == dict(loaded(texts, padding="max_length", truncation=True, max_length=9))
     assert (record["truncated"], record["empty_records"], 1 in rows["input_ids"][2]) == (1, 1, False)
+
+
+@pytest.mark.parametrize("length", [1, 7, 64])
+def test_a_long_document_goes_on_in_further_rows(byte_tokenizer, encoded, length):
+    texts = [invented_text(1), "a" * 7, invented_text(2)]
+    record, rows = encoded([{"text": text} for text in texts], max_length=length)
+    whole = [encoding.ids for encoding in load(byte_tokenizer).tokenizer.encode_batch(texts)]
+    unpadded = [ids[: sum(mask)] for ids, mask in zip(rows["input_ids"], rows["attention_mask"], strict=True)]
+    assert unpadded == [ids[at : at + length] for ids in whole for at in range(0, len(ids), length)]
+    assert (record["documents"], record["truncated"], set(map(len, rows["input_ids"]))) == (3, 0, {length})
+
+
+def test_each_further_row_has_the_tokenizers_own_special_tokens(tmp_path):
+    (tmp_path / "in.txt").write_text("甲乙丙丁戊\n", "utf-8")
+    tools.train([tmp_path / "in.txt"], out=tmp_path, settings=tools.TrainSettings(model="wordpiece", vocab_size=30))
+    tools.encode(tmp_path, [tmp_path / "in.txt"], out=tmp_path / "out", settings=EncodeSettings(max_length=5))
+    rows = pq.read_table(tmp_path / "out/train-00000.parquet")["input_ids"].to_pylist()
+    spelt = ["".join(map(load(tmp_path).tokenizer.id_to_token, row)) for row in rows]
+    assert spelt == ["[CLS]甲乙丙[SEP]", "[CLS]丁戊[SEP][PAD]"]
+
+
+def test_truncate_is_refused_where_it_would_cut_nothing():
+    with pytest.raises(ZhcorpusError, match="--truncate does not go with --form flat"):
+        EncodeSettings(form="flat", truncate=True)
 
 
 def test_encoding_again_into_the_same_folder_loads_the_new_ids(encoded):
@@ -162,12 +187,6 @@ def test_packed_blocks_are_the_documents_between_eos(byte_tokenizer, encoded):
     stream = [number for text in texts for number in [*load(byte_tokenizer).tokenizer.encode(text).ids, 1]]
     assert [number for row in rows["input_ids"] for number in row] == stream[: len(stream) - record["leftover_tokens"]]
     assert {len(row) for row in rows["input_ids"]} == {64} and record["leftover_tokens"] < 64
-
-
-def test_encode_does_not_replace_a_folder_of_other_files(byte_tokenizer, prose, tmp_path):
-    (tmp_path / "notes.txt").touch()
-    with pytest.raises(ZhcorpusError, match="holds other files"):
-        tools.encode(byte_tokenizer, [prose], out=tmp_path)
 
 
 def test_a_missing_extra_says_how_to_install_it(tmp_path, monkeypatch):

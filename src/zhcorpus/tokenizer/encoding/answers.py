@@ -11,38 +11,38 @@ import numpy as np
 from tokenizers import Encoding
 
 from zhcorpus.tokenizer.bytelevel import token_bytes
-from zhcorpus.tokenizer.encoding.templates import Span, Written
+from zhcorpus.tokenizer.encoding.templates import ChatText, StartAndEnd
 from zhcorpus.tokenizer.folder import TokenizerBundle
 
 
 class ChatIds(NamedTuple):
     ids: Any  # a list or an array
-    answers: list[Span]  # in tokens
+    answers: list[StartAndEnd]  # in tokens
 
 
 class AnswerFinder:
-    """`tokenizers` is faster without offsets. If the tokens spell the text exactly, their lengths tell as much."""
+    """Finds the tokens of each answer. If tokens spell the text exactly, their lengths are quicker than offsets."""
 
     def __init__(self, bundle: TokenizerBundle) -> None:
         self._tokenizer = tokenizer = bundle.tokenizer
         content = token_bytes(tokenizer)
         self._lengths = np.array([len(content(tokenizer.id_to_token(number) or "")) for number in range(bundle.size)])
-        trial = Written("A b\n中文", [])
+        trial = ChatText("A b\n中文", [])
         self._by_lengths = self._from_lengths(trial, tokenizer.encode(trial.text, add_special_tokens=False)) is not None
 
-    def encode(self, chats: Sequence[Written]) -> list[Encoding]:
+    def encode(self, chats: Sequence[ChatText]) -> list[Encoding]:
         encode = self._tokenizer.encode_batch_fast if self._by_lengths else self._tokenizer.encode_batch
         return list(encode([chat.text for chat in chats], add_special_tokens=False))
 
-    def find(self, chat: Written, encoding: Encoding) -> ChatIds:
+    def find(self, chat: ChatText, encoding: Encoding) -> ChatIds:
         if self._by_lengths:
             if found := self._from_lengths(chat, encoding):
                 return found
             encoding = self._tokenizer.encode(chat.text, add_special_tokens=False)
         return from_offsets(encoding.ids, encoding.token_to_chars, chat.answers)
 
-    def _from_lengths(self, chat: Written, encoding: Encoding) -> ChatIds | None:
-        """None if the tokenizer has added or dropped something."""
+    def _from_lengths(self, chat: ChatText, encoding: Encoding) -> ChatIds | None:
+        """Find the answers by the tokens' lengths, or return None if the tokenizer has added or dropped something."""
         ids = np.array(encoding.ids, np.int32)
         ends = self._lengths[ids].cumsum()
         if not len(ids) or ends[-1] != len(chat.text.encode()):
@@ -55,7 +55,7 @@ class AnswerFinder:
         return ChatIds(ids, answers)
 
 
-def from_offsets(ids: list[int], span_of: Callable[[int], Any], answers: Sequence[Span]) -> ChatIds:
+def from_offsets(ids: list[int], span_of: Callable[[int], Any], answers: Sequence[StartAndEnd]) -> ChatIds:
     tokens = range(len(ids))
     located = []
     for start, end in answers:

@@ -10,14 +10,14 @@ from tokenizers import Tokenizer
 from zhcorpus.inputs.chats import Chat
 from zhcorpus.io.texts import read_ahead
 from zhcorpus.tokenizer.encoding.answers import AnswerFinder, ChatIds, from_offsets
-from zhcorpus.tokenizer.encoding.templates import Span, Template, Written
+from zhcorpus.tokenizer.encoding.templates import ChatTemplate, ChatText, StartAndEnd
 from zhcorpus.tokenizer.folder import TokenizerBundle
 
 _PRIVATE_CHARACTERS = range(0x100000, 0x10FFFE)
 
 
-class _Batch(NamedTuple):
-    written: list[Written]
+class _WrittenBatch(NamedTuple):
+    written: list[ChatText]
     finished: dict[int, ChatIds]  # The few chats that spell a special token are encoded already. This has their places.
 
     def in_order(self, of_written: Iterable[ChatIds]) -> list[ChatIds]:
@@ -28,13 +28,13 @@ class _Batch(NamedTuple):
 
 
 class ChatEncoder:
-    """`plain` encodes what people have typed, if their special tokens are to stay text. `mend` cleans a batch."""
+    """Encodes chats. `plain` encodes what people typed, if special tokens are to stay text. `mend` cleans a batch."""
 
     def __init__(
         self, bundle: TokenizerBundle, plain: Tokenizer | None, mend: Callable[[list[str]], list[str]]
     ) -> None:
         self._bundle, self._plain, self._mend = bundle, plain, mend
-        self._template, self._special = Template(bundle), bundle.special_pattern
+        self._template, self._special = ChatTemplate(bundle), bundle.special_pattern
 
     def ids_of(self, chats: Sequence[Chat]) -> list[list[int]]:
         batch = self._write_all(chats, with_answers=False)
@@ -43,13 +43,13 @@ class ChatEncoder:
         return [chat.ids for chat in batch.in_order(ChatIds(encoding.ids, []) for encoding in encodings)]
 
     def with_answers(self, batches: Iterable[Sequence[Chat]]) -> Iterator[list[ChatIds]]:
-        """Applying the template and finding the answers use only one core, so they overlap with encoding."""
+        """Encode chats and find their answers. The steps that use only one core overlap with encoding."""
         finder = AnswerFinder(self._bundle)
         written = read_ahead(self._write_all(chats, with_answers=True) for chats in batches)
         for batch, encodings in read_ahead((batch, finder.encode(batch.written)) for batch in written):
             yield batch.in_order(map(finder.find, batch.written, encodings))
 
-    def _write_all(self, chats: Sequence[Chat], with_answers: bool) -> _Batch:
+    def _write_all(self, chats: Sequence[Chat], with_answers: bool) -> _WrittenBatch:
         written, finished = [], {}
         for number, chat in enumerate(chats):
             if self._spells_a_special_token(chat):
@@ -57,16 +57,18 @@ class ChatEncoder:
             else:
                 written.append(self._write(chat, with_answers))
         texts = self._mend([chat.text for chat in written])
-        return _Batch([Written(text, chat.answers) for text, chat in zip(texts, written, strict=True)], finished)
+        return _WrittenBatch(
+            [ChatText(text, chat.answers) for text, chat in zip(texts, written, strict=True)], finished
+        )
 
-    def _write(self, chat: Chat, with_answers: bool) -> Written:
-        return self._template.write(chat) if with_answers else Written(self._template.text_of(chat), [])
+    def _write(self, chat: Chat, with_answers: bool) -> ChatText:
+        return self._template.write(chat) if with_answers else ChatText(self._template.text_of(chat), [])
 
     def _spells_a_special_token(self, chat: Chat) -> bool:
         return self._plain is not None and self._special.search(_all_text(chat)) is not None
 
     def _with_spellings_as_text(self, chat: Chat, with_answers: bool) -> ChatIds:
-        """Only the special tokens that the template writes become their ids.
+        """Encode a chat so that only the special tokens that the template writes become their ids.
 
         To tell the two apart, each spelling in the chat has its first character replaced by a private one while the
         template is applied. That keeps every position, and is undone afterwards.
@@ -80,7 +82,7 @@ class ChatEncoder:
         (text,) = self._mend([disguised.translate({ord(stand_in): real for real, stand_in in stand_ins.items()})])
 
         ids: list[int] = []
-        offsets: list[Span] = []
+        offsets: list[StartAndEnd] = []
         done = 0
         for start, end in [*(found.span() for found in self._special.finditer(disguised)), (len(text), len(text))]:
             for tokenizer, at, stop in ((self._plain, done, start), (self._bundle.tokenizer, start, end)):
@@ -92,7 +94,7 @@ class ChatEncoder:
 
 
 def _all_text(chat: Chat) -> str:
-    """Most turns have just a role and a content. The rest of any other turn is searched as JSON."""
+    """Join all that a chat holds. What a turn has beside its role and content is written as JSON."""
     parts = [json.dumps(chat.tools, ensure_ascii=False, default=str)] if chat.tools else []
     for message in chat.messages:
         parts.append(message["content"])

@@ -8,8 +8,9 @@ from typing import Any
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import as_paths, open_inputs
 from zhcorpus.io import texts
-from zhcorpus.io.files import filling_folder, write_json
+from zhcorpus.io.files import write_json
 from zhcorpus.io.progress import Progress, no_progress
+from zhcorpus.io.results import ResultFolder
 from zhcorpus.settings import EncodeSettings, TextOptions
 from zhcorpus.tokenizer.encoding import files
 from zhcorpus.tokenizer.encoding.examples import Example, read_examples, size_of
@@ -28,8 +29,8 @@ def encode(
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Write a folder of ids, and return its record. A release keeps its two splits."""
-    settings, out = settings or EncodeSettings(), Path(out)
-    earlier = files.earlier_result(out)
+    settings, destination = settings or EncodeSettings(), ResultFolder(Path(out), "ids", files.NAMES)
+    destination.check()
     bundle = load(name)
     counts = Counter(dict.fromkeys(_COUNTS, 0))
     encoder = Encoder(bundle, settings, counts)
@@ -46,7 +47,7 @@ def encode(
             counts["documents"] += len(batch)
             progress("encode", counts["documents"], 0, "documents")
 
-    with open_inputs(as_paths(inputs), settings) as found, filling_folder(out) as folder:
+    with open_inputs(as_paths(inputs), settings) as found, destination.writing() as folder:
         splits = {
             "train": batches([(file, source.options) for source in found for file in source.train]),
             "validation": batches([(file, source.options) for source in found for file in source.validation]),
@@ -55,15 +56,13 @@ def encode(
         if not record["rows"]["train"]:
             raise ZhcorpusError(_why_there_is_nothing(settings, counts))
         write_json(folder / files.RECORD, record)
-        for path in earlier:
-            path.unlink()
     return record
 
 
 def _write_splits(
     folder: Path, splits: dict[str, Iterator[list[Example]]], encoder: Encoder, settings: EncodeSettings, checksum: str
 ) -> dict[str, Any]:
-    """Three stages run at once: reading, encoding on every core, and writing. Return what the record says of them."""
+    """Write each split, and return what the record says of them. Reading, encoding and writing run at once."""
     rows, tokens = {}, {}
     if settings.form not in ("flat", "megatron"):
         for split, batches in splits.items():
@@ -79,7 +78,7 @@ def _write_splits(
         "tokens": tokens,
         "dtype": dtype.name,
         "vocab_size": encoder.vocab_size,
-        "eos_id": encoder.end,
+        "eos_id": encoder.document_end,
     }
 
 

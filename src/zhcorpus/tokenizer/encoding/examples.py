@@ -29,7 +29,7 @@ def size_of(example: Example) -> int:
 def read_examples(
     sources: Sequence[tuple[Path, TextOptions]], settings: EncodeSettings, writes_chats: bool, counts: Counter[str]
 ) -> Iterator[Example]:
-    """`writes_chats` says that a chat keeps its turns. Otherwise its texts are joined like those of any record."""
+    """Yield an example for each record with text. Without `writes_chats`, a chat's turns are joined as plain text."""
     targets = [settings.target_column] if settings.target_column else []
     for path, options in sources:
         columns = options.columns

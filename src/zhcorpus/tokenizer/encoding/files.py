@@ -1,6 +1,5 @@
 """The files of an encoded data set: Parquet for `datasets`, or the binary files of nanoGPT or Megatron."""
 
-import re
 import struct
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -11,40 +10,28 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import checksum, digest, is_temporary, write_text
-from zhcorpus.io.outputs import check_output_folder
+from zhcorpus.io.files import checksum, digest, write_text
 from zhcorpus.tokenizer.encoding.forms import Columns, Ids
 
 RECORD = "encoded.json"
 _CARD = "README.md"
-_DATA_FILE = re.compile(r"(?:train|validation)-[0-9]{5}\.parquet|(?:train|val|validation)\.(?:bin|idx)")
-_OUR_CARD = re.compile(rb"---\nconfigs:\n- config_name: default\n  description: ids [0-9a-f]+\n(?:  .*\n)+---\n")
+_DATA_FILES = (
+    "train-*.parquet",
+    "validation-*.parquet",
+    "train.bin",
+    "train.idx",
+    "val.bin",
+    "validation.bin",
+    "validation.idx",
+)
+NAMES = (RECORD, _CARD, *_DATA_FILES)  # of every form
 _BATCHES_PER_FILE = 200
 _MEGATRON_TYPE_CODES = {"int32": 4, "uint16": 8}
 _MEGATRON_MOST_FOR_16_BITS = 65_499  # Megatron's own writer takes 32 bits for a larger vocabulary.
 
 
-def earlier_result(out: Path) -> list[Path]:
-    """The files that an earlier `encode` has left in `out`. Raise if there is anything else."""
-    check_output_folder(out)
-    present = [path for path in out.glob("*") if not is_temporary(path)]
-    for path in present:
-        if not ((out / RECORD).is_file() and _is_ours(path)):
-            raise ZhcorpusError(
-                f"{out} holds other files, such as {path.name}: choose a new or empty folder for --out."
-            )
-    return present
-
-
-def _is_ours(path: Path) -> bool:
-    if path.name == _CARD:
-        return _OUR_CARD.fullmatch(path.read_bytes()) is not None
-    return path.is_file() and (path.name == RECORD or _DATA_FILE.fullmatch(path.name) is not None)
-
-
 def write_card(folder: Path, splits: list[str]) -> None:
-    """`datasets` names its cache by the folder's name and this card, so the card holds a checksum of the files."""
+    """Write the card for `datasets`. It holds a checksum of the files, since `datasets` names its cache by the card."""
     content = digest([checksum(path) for path in sorted(folder.iterdir())])[:16]
     files = "".join(f"  - split: {split}\n    path: {split}-*.parquet\n" for split in splits)
     card = f"---\nconfigs:\n- config_name: default\n  description: ids {content}\n  data_files:\n{files}---\n"
@@ -52,7 +39,7 @@ def write_card(folder: Path, splits: list[str]) -> None:
 
 
 def write_parquet(folder: Path, split: str, batches: Iterator[Columns], tokenizer_checksum: str) -> int:
-    """Return the number of rows."""
+    """Write the files of one split, and return the number of rows."""
     rows = 0
     tables = (_table(columns, tokenizer_checksum) for columns in batches if len(columns["input_ids"]))
     for number, first in enumerate(tables):
@@ -97,7 +84,7 @@ def write_binary(
 
 
 def _write_megatron_index(path: Path, lengths: Ids, dtype: np.dtype[Any]) -> None:
-    """After the head come each sequence's length, its offset in bytes, and the sequence that starts each document.
+    """Write a head, then each sequence's length, its offset in bytes, and the sequence that starts each document.
 
     Here a document is one sequence. The last list has one more entry, for the end.
     """

@@ -35,7 +35,7 @@ def _tokens_of(merge: Sequence[str], model: dict[str, Any]) -> tuple[str, str, s
 
 
 def bytes_made_special(bundle: TokenizerBundle) -> list[str]:
-    """At byte level, a special token such as `#` is the only way to write that character."""
+    """List the special tokens, such as `#`, that at byte level are the only way to write their character."""
     if not is_byte_level(bundle.tokenizer):
         return []
     return [token for token in bundle.special_tokens if len(token) == 1 and token in BYTE_CHARACTERS]

@@ -9,16 +9,16 @@ from zhcorpus.inputs.chats import Chat
 from zhcorpus.tokenizer.folder import TokenizerBundle
 
 _GENERATION_TAG = re.compile(r"\{%-?\s*generation\s*-?%\}")
-Span = tuple[int, int]
+StartAndEnd = tuple[int, int]
 
 
-class Written(NamedTuple):
+class ChatText(NamedTuple):
     text: str
-    answers: list[Span]  # in characters
+    answers: list[StartAndEnd]  # in characters
 
 
-class Template:
-    """transformers does the rendering, so the text is that of `apply_chat_template`."""
+class ChatTemplate:
+    """Writes chats as `apply_chat_template` does, since transformers does the rendering."""
 
     def __init__(self, bundle: TokenizerBundle) -> None:
         os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
@@ -31,19 +31,19 @@ class Template:
         self._special = bundle.special_pattern
 
     def text_of(self, chat: Chat, turns: int | None = None, prompts: bool = False) -> str:
-        """The first `turns` of a chat. `prompts` adds the start of the assistant's next turn."""
+        """Write the first `turns` of a chat. `prompts` adds the start of the assistant's next turn."""
         return self._rendered(chat, turns, add_generation_prompt=prompts).text
 
-    def write(self, chat: Chat) -> Written:
+    def write(self, chat: Chat) -> ChatText:
         if self._marks_answers:
             return self._rendered(chat, None, return_assistant_tokens_mask=True)
         text = self.text_of(chat)
         turns = [turn for turn, message in enumerate(chat.messages) if message["role"] == "assistant"]
         # A template cannot be given no turns at all, so a greeting that opens the chat is not found.
-        return Written(text, [self._find_answer(chat, turn, text) for turn in turns if turn > 0])
+        return ChatText(text, [self._find_answer(chat, turn, text) for turn in turns if turn > 0])
 
-    def _find_answer(self, chat: Chat, turn: int, text: str) -> Span:
-        """An answer is what its turn adds to the prompt for it, up to the special token that ends the turn."""
+    def _find_answer(self, chat: Chat, turn: int, text: str) -> StartAndEnd:
+        """Find an answer as what its turn adds to the prompt for it, up to the special token that ends the turn."""
         prompt = self.text_of(chat, turn, prompts=True)
         through = text if turn + 1 == len(chat.messages) else self.text_of(chat, turn + 1)
         if text.startswith(prompt):
@@ -59,11 +59,11 @@ class Template:
             "Put {% generation %} and {% endgeneration %} around the assistant's text in the template."
         )
 
-    def _rendered(self, chat: Chat, turns: int | None, **options: bool) -> Written:
+    def _rendered(self, chat: Chat, turns: int | None, **options: bool) -> ChatText:
         try:
             texts, answers = self._render(
                 [chat.messages[:turns]], tools=chat.tools, chat_template=self._source, **options, **self._role_tokens
             )
         except Exception as error:  # A template can fail in any way, and some refuse a chat on purpose.
             raise ZhcorpusError(f"{chat.place} cannot be written with the chat template ({error}).") from error
-        return Written(texts[0], answers[0] if answers else [])
+        return ChatText(texts[0], answers[0] if answers else [])

@@ -50,7 +50,7 @@ def extend(
     if not 1 <= new_tokens <= _MOST_NEW_TOKENS:
         raise ZhcorpusError(f"--new-tokens must be at least 1, and at most {_MOST_NEW_TOKENS:,}.")
     base = load(name)
-    base.check_destination(Path(out))
+    base.destination(out).check()
     kind, first_new_id = base.tokenizer.model, base.size
     if not (isinstance(kind, models.BPE) and (is_byte_level(base.tokenizer) or kind.byte_fallback)):
         raise ZhcorpusError(f"{name} is not BPE at byte level or with byte fallback, and only those can be extended.")
@@ -65,7 +65,7 @@ def extend(
     if model:
         old_pieces = {number: [piece.id for piece in kind.tokenize(token)] for token, number in new_ids.items()}
         save_with_new_rows(model, extended.size, old_pieces, Path(out))
-    extended.save(Path(out))
+    extended.save_result(out)
     return len(new_ids)
 
 

@@ -14,12 +14,11 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.extras import import_extra
 from zhcorpus.io.files import write_json, write_text
-from zhcorpus.io.outputs import check_output_folder, not_ours
+from zhcorpus.io.results import ResultFolder
 from zhcorpus.tokenizer.bytelevel import is_byte_level, spell, unspell
-from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination, load
+from zhcorpus.tokenizer.folder import TokenizerBundle, load, tokenizer_destination
 
 RANKS, ENCODING = "tokenizer.tiktoken", "encoding.json"
-_OUR_ENCODING = re.compile(rb'\{\n  "name": .*,\n  "pat_str": .*,\n  "special_tokens": ')
 _EOS, _PAD = "<|endoftext|>", "<|pad|>"
 _GPT2_SPLIT = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _GPT4_SPLIT = (
@@ -46,12 +45,12 @@ def named_encoding(name: str) -> Any:
 
 
 def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None = None) -> None:
-    """`encoding` is one of tiktoken's names, or a rank file.
+    """Make a Hugging Face tokenizer of `encoding`, which is one of tiktoken's names, or a rank file.
 
     A rank file takes its pattern and special tokens from an `encoding.json` beside it, as `to_tiktoken` writes.
     Without one it gets `pattern`, or else GPT-4's.
     """
-    check_destination(Path(out), {}, is_wordpiece=False)
+    tokenizer_destination(out, {}, is_wordpiece=False).check()
     source = named_encoding(str(encoding)) if encoding in encoding_names() else _from_file(Path(encoding), pattern)
     ranks, specials = source._mergeable_ranks, dict(source._special_tokens)  # tiktoken's README reads them so too.
     taken = {*ranks.values(), *specials.values()}
@@ -73,12 +72,13 @@ def from_tiktoken(encoding: str | Path, *, out: str | Path, pattern: str | None 
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_special_tokens(sorted(specials, key=specials.__getitem__))
     _check_same_ids(tokenizer, source)
-    TokenizerBundle(tokenizer, {"eos": _EOS, "pad": _PAD}, {}).save(Path(out))
+    TokenizerBundle(tokenizer, {"eos": _EOS, "pad": _PAD}, {}).save_result(out)
 
 
 def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
     """Write the rank file, and beside it `encoding.json` with the other arguments of `tiktoken.Encoding`."""
-    _check_ranks_destination(Path(out))
+    destination = ResultFolder(Path(out), "tiktoken", (RANKS, ENCODING))
+    destination.check()
     tokenizer = load(name).tokenizer
     if not (isinstance(tokenizer.model, models.BPE) and is_byte_level(tokenizer)):
         raise ZhcorpusError(f"{name} is not byte-level BPE, the only kind that tiktoken runs: train with --level byte.")
@@ -87,20 +87,10 @@ def to_tiktoken(name: str | Path, *, out: str | Path) -> None:
     ranks = {unspell(token): number for token, number in vocabulary if token not in specials}
     arguments = {"name": Path(name).name, "pat_str": _pattern(tokenizer), "special_tokens": specials}
     _check_same_ids(tokenizer, _encoding(name, ranks, arguments))
-    write_json(Path(out) / ENCODING, arguments)
-    write_text(
-        Path(out) / RANKS, "".join(f"{base64.b64encode(token).decode()} {rank}\n" for token, rank in ranks.items())
-    )
-
-
-def _check_ranks_destination(folder: Path) -> None:
-    """The two files are ours if `encoding.json` is as `to_tiktoken` writes it."""
-    check_output_folder(folder)
-    if (folder / ENCODING).is_file() and _OUR_ENCODING.match((folder / ENCODING).read_bytes()):
-        return
-    for name in (RANKS, ENCODING):
-        if (folder / name).exists():
-            raise not_ours(folder / name)
+    lines = (f"{base64.b64encode(token).decode()} {rank}\n" for token, rank in ranks.items())
+    with destination.writing() as folder:
+        write_json(folder / ENCODING, arguments)
+        write_text(folder / RANKS, "".join(lines))
 
 
 def _encoding(source: str | Path, ranks: dict[bytes, int], arguments: Mapping[str, Any]) -> Any:

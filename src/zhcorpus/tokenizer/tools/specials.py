@@ -33,7 +33,7 @@ def add_special(
     if not wanted or not all(check_text(token, "The token").strip() for token in wanted):
         raise ZhcorpusError("Name a token to add, with --token or --role. It cannot be blank.")
     bundle = load(name)
-    bundle.check_destination(Path(out))
+    bundle.destination(out).check()
     model = load_model(checkpoint, bundle.size) if checkpoint else None
     bundle = _in_spare_slots(bundle, wanted)
     bundle.tokenizer.add_special_tokens([token for token in wanted if token not in bundle.special_tokens])
@@ -46,7 +46,7 @@ def add_special(
             )
     if model:
         save_with_new_rows(model, bundle.size, {}, Path(out))
-    replace(bundle, roles=bundle.roles | new_roles).save(Path(out))
+    replace(bundle, roles=bundle.roles | new_roles).save_result(out)
     return ids
 
 

@@ -12,7 +12,7 @@ from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import as_paths, open_inputs
 from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import CHATML, TrainSettings
-from zhcorpus.tokenizer.folder import TokenizerBundle, check_destination
+from zhcorpus.tokenizer.folder import TokenizerBundle, tokenizer_destination
 from zhcorpus.tokenizer.training.bpe import check_special_tokens, train_bpe
 from zhcorpus.tokenizer.training.memory import share_that_fits
 from zhcorpus.tokenizer.training.text import TrainingText, WeightedInput, weights_of
@@ -29,7 +29,7 @@ def train(
     """Train on releases, files or folders. Return the number of `entries`, and the `train_share` that was used."""
     settings, paths = settings or TrainSettings(), as_paths(inputs)
     options = transformers_options(settings)
-    check_destination(Path(out), options, is_wordpiece=settings.model == "wordpiece")
+    tokenizer_destination(out, options, is_wordpiece=settings.model == "wordpiece").check()
     weights = weights_of(paths, settings)
     with open_inputs(paths, settings) as found:
         sources = [
@@ -39,7 +39,7 @@ def train(
         bundle, summary = train_inputs(sources, settings, options, progress)
     if not summary["input_bytes"]:
         raise ZhcorpusError(f"There is no text to train on in {', '.join(map(str, paths))}.")
-    bundle.save(Path(out))
+    bundle.save_result(out)
     return summary
 
 
