@@ -8,7 +8,7 @@ from prefect_dask import DaskTaskRunner
 from zhcorpus.dump.local import header_of
 from zhcorpus.errors import TryLater
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
-from zhcorpus.release.series import series_of
+from zhcorpus.release.recorded import settings_digest
 from zhcorpus.release.store import Release
 from zhcorpus.runtime.workers.cluster import dask_workers
 from zhcorpus.settings import Settings
@@ -48,8 +48,8 @@ def _find_or_make(settings: Settings) -> State[str]:
     if schedule.waits_for_a_month(settings):
         releases = releases_of(settings, settings.wiki)
         with releases.locked(note):
-            series = series_of(settings.for_wiki(settings.wiki), carried_checksum)
-            made = releases.made_from(settings.date, series, training_inputs)
+            digest = settings_digest(settings.for_wiki(settings.wiki), carried_checksum)
+            made = releases.made_from(settings.date, digest, training_inputs)
             if made:
                 made[-1].check()
                 return finish(made[-1], settings)

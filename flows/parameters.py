@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -16,10 +15,10 @@ from zhcorpus.errors import ZhcorpusError, explanation
 from zhcorpus.io.printable import printable
 from zhcorpus.runtime.run_logs import hide_tracebacks_of_explained_errors
 from zhcorpus.settings import Settings
+from zhcorpus.settings.form_words import in_the_forms_words
 from zhcorpus.settings.signatures import without_nulls
 from zhcorpus.tasks.schedule import deployed_run, for_this_run
 
-_OPTION = re.compile(r"(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)")
 _SET_BY_A_PRESET = Settings(preset="chat").model_fields_set
 
 
@@ -30,16 +29,6 @@ def as_flow_parameter(name: str, field: FieldInfo) -> object:
     if name in _SET_BY_A_PRESET and field.default not in (None, []):
         kind, description = kind | None, f"{description} By default {json.dumps(field.default)}, or the preset's."
     return Annotated[(kind, *field.metadata, Field(description=description, json_schema_extra=field.json_schema_extra))]
-
-
-def in_the_forms_words(message: str) -> str:
-    """Name each option as the form does: `--vocab-size` becomes `vocab_size`."""
-
-    def parameter(option: re.Match[str]) -> str:
-        name = option[1].replace("-", "_")
-        return name if name in Settings.model_fields else option[0]
-
-    return _OPTION.sub(parameter, message)
 
 
 def failing_in_one_sentence(function: Callable[..., Any]) -> Callable[..., Any]:

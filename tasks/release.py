@@ -10,7 +10,7 @@ from prefect.states import Completed
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.release.push import copy
 from zhcorpus.release.report import markdown
-from zhcorpus.release.report.summary import Summary, summary_of
+from zhcorpus.release.report.summary import RunSummary, summary_of
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.runtime.server.reports import address_of_report
 from zhcorpus.settings import Settings
@@ -20,6 +20,7 @@ from zhcorpus.steps.outputs import RawShard, SavedTokenizer, SelectedShard
 from zhcorpus.steps.plan import Plan
 from zhcorpus.tasks.reporting import RunProgress
 from zhcorpus.tasks.retries import retried_task
+from zhcorpus.tasks.schedule import deployed_run
 
 
 @retried_task("publish")
@@ -42,25 +43,26 @@ def push(release: Release, address: str) -> str:
 def finish(release: Release, settings: Settings, work: Path | None = None) -> State[str]:
     """Move the links that may move, push the release, and tell of it. Fail if it was kept aside."""
     releases = Releases(release.path.parent)
-    publishing.finish_publishing(release, settings, work)
+    is_new = publishing.finish_publishing(release, settings, work)
     is_accepted = releases.is_accepted(release)
     pushed_to = None
     try:
         if settings.push and is_accepted:
             pushed_to = push(release, settings.push)
     finally:  # The release is there even if its push has failed.
-        summary = summary_of(release, pushed_to)
+        summary = summary_of(release, pushed_to, is_new)
         _show(release, summary)
     if not is_accepted:
         raise ZhcorpusError(
             f"The corpus shrank: {release.shrank}, so {release.path} is kept aside. "
-            f"If that is right, accept it: {releases.promote_command(release)}\n\n{summary.as_text()}"
+            f"If that is right, accept it: {release.promote_command}\n\n{summary.as_text()}"
         )
-    return Completed(message=summary.as_text(), data=str(release.path))
+    message = (summary.for_the_ui() if deployed_run() else summary).as_text()
+    return Completed(message=message, data=str(release.path))
 
 
-def _show(release: Release, summary: Summary) -> None:
-    get_run_logger().log(logging.WARNING if summary.warnings else logging.INFO, "%s", summary.as_text())
+def _show(release: Release, summary: RunSummary) -> None:
+    get_run_logger().log(logging.WARNING if summary.warnings else logging.INFO, "%s", summary.for_the_ui().as_text())
     wiki = release.path.parent.name.lower().replace("_", "-")
     report = address_of_report(release.path)
     for name, text in markdown.artifacts(release, summary, report).items():

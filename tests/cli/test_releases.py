@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -5,7 +6,7 @@ from support.commands import ZHCORPUS, call
 from support.dumps import invented_pages
 from support.releases import make_release
 
-from zhcorpus.release.store import Releases
+from zhcorpus.release.store import Release, Releases
 
 
 @pytest.fixture
@@ -25,6 +26,7 @@ def test_list_shows_the_state_of_each(months, releases):
     status, listed = releases("list")
     _, october, november, december = listed.splitlines()
     assert status == 0 and november.split()[:2] == [f"zhwiki/{months[1].name}", "21"]
+    assert november.split()[4:6] == ["zh-cn", "text"]
     assert october.endswith("damaged") and november.endswith("latest") and december.endswith("kept aside")
 
 
@@ -50,6 +52,21 @@ def test_prune_deletes_only_what_its_dry_run_named(months, releases):
     assert releases("prune", "--keep", 1, "--dry-run") == (0, f"Would delete {months[0]}\n")
     assert releases("prune", "--keep", 1) == (0, f"Deleted {months[0]}\n")
     assert [path.exists() for path in months] == [False, True, True]
+
+
+def test_a_dry_run_changes_nothing_on_the_disk(months, releases, tmp_path):
+    wiki = months[0].parent
+    (wiki / "latest").unlink()
+    shutil.copytree(months[1], wiki / "latest")
+    (wiki / ".left-by-a-killed-run.tmp").touch()
+    Releases(wiki).expect(Release(months[2]))
+
+    def disk():
+        return {path: path.lstat().st_mtime_ns for path in tmp_path.rglob("*")}
+
+    before = disk()
+    assert releases("prune", "--keep", 0, "--dry-run") == (0, f"Would delete {months[0]}\n")
+    assert disk() == before and not (wiki / ".lock").exists()
 
 
 def test_prune_spares_the_release_of_a_run_that_it_has_waited_for(months, tmp_path):

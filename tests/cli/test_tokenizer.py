@@ -29,7 +29,10 @@ def test_compare_prints_a_table_or_json(command, byte_tokenizer, tmp_path):
     assert (
         figures.items() >= {"characters_per_token": 0.5, "round_trips": 1, "byte_tokens": 3, "entries_used": 4}.items()
     )
-    assert "0.500" in command(*words)
+    *_, row, note = command(*words).splitlines()
+    assert row.split()[4:6] == ["4", "-"] and note.endswith("has 2 characters, and rates need 10,000.")
+    (tmp_path / "a.txt").write_text("龘a\n" * 5000, encoding="utf-8")
+    assert command(*words).splitlines()[-1].split()[4:6] == ["20,000", "0.500"]
 
 
 def test_add_special_prints_the_new_ids(command, byte_tokenizer, tmp_path):

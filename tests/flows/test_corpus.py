@@ -102,7 +102,7 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
 
     second = corpus(dump=small_dump, vocab_size=1600)
     assert {step for step, state in task_states(8) if state != "Cached"} == {"check", "tokenizer", "publish"}
-    assert (wiki / "latest").resolve() == first
+    assert (wiki / "latest").resolve() == second
     assert all(shard.samefile(first / "corpus" / shard.name) for shard in second.glob("corpus/*.parquet"))
 
     (first / "tokenizer" / "tokenizer.json").write_text("{}")
@@ -157,7 +157,7 @@ def test_a_trial_gives_way_and_a_fixed_tokenizer_is_carried(corpus, small_dump, 
     release = corpus(dump=small_dump, tokenizer=str(trial / "tokenizer"))
     assert (release.parent / "latest").resolve() == release
     assert contents(release)["tokenizer/tokenizer.json"] == contents(trial)["tokenizer/tokenizer.json"]
-    assert manifest(release)["tokenizer"]["measured_on"] == "validation"
+    assert manifest(release)["tokenizer"]["carried_from"] == str(trial / "tokenizer")
 
 
 def test_extra_text_is_weighed_in_and_a_sample_is_recorded(corpus, small_dump, tmp_path):

@@ -23,15 +23,15 @@ def test_each_variant_and_format_has_its_own_link_and_pruning_spares_them(tmp_pa
         month(tmp_path, number)
         month(tmp_path, number, variant="zh-tw", format="markdown")
     taiwanese = month(tmp_path, 7, variant="zh-tw")
-    june = dict.fromkeys(["latest", "latest-zh-cn", "latest-zh-tw-markdown"], "2026-06")
-    assert links(tmp_path) == june | {"latest-zh-tw": "2026-07"}
+    june = dict.fromkeys(["latest-zh-cn", "latest-zh-tw-markdown"], "2026-06")
+    assert links(tmp_path) == june | {"latest": "2026-07", "latest-zh-tw": "2026-07"}
     assert [release.date for release in Releases(taiwanese.path.parent).prunable(0)] == ["2026-05-01"] * 2
 
 
 def test_a_folder_from_before_those_links_gets_the_one_of_its_latest(tmp_path):
     (month(tmp_path, 6).path.parent / "latest-zh-cn").unlink()
-    month(tmp_path, 5)
-    assert links(tmp_path) == {"latest": "2026-06", "latest-zh-cn": "2026-06"}
+    month(tmp_path, 7, variant="zh-tw")
+    assert links(tmp_path) == {"latest": "2026-07", "latest-zh-cn": "2026-06", "latest-zh-tw": "2026-07"}
 
 
 @pytest.mark.parametrize("change", ["nothing", "release deleted", "file added"])

@@ -6,8 +6,9 @@ from markdown_it import MarkdownIt
 from support.dumps import invented_pages, page
 from support.releases import make_release
 
+from zhcorpus.release.manifest import FailedPage
 from zhcorpus.release.report import figures, markdown
-from zhcorpus.release.report.describe import from_the_prose, write_card_and_report
+from zhcorpus.release.report.describe import Sample, from_the_prose, write_card_and_report
 from zhcorpus.release.report.summary import summary_of
 from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
 from zhcorpus.tokenizer.folder import load
@@ -61,8 +62,36 @@ def test_wiki_text_stays_text_in_an_artifact_and_can_wrap(release):
     assert "[Open the report](/reports/a)" in artifacts["summary"]
 
 
-def test_figures_from_little_text_say_so(release):
-    assert "characters, so they are rough" in (release.path / "report.html").read_text("utf-8")
+def test_the_chart_of_lengths_has_its_empty_ranges(release):
+    counts = release.manifest.counts.model_copy(update={"lengths": {1: 2, 8: 5}})
+    assert figures.length_rows(counts) == [("1–1", 2), ("2–3", 0), ("4–7", 0), ("8–15", 5)]
+
+
+def test_only_a_shortened_sample_ends_in_an_ellipsis(tmp_path):
+    pages = [page(1, "长", "甲是镇。" * 101), page(2, "短", "乙是河。" * 100)]
+    release = make_release(tmp_path, pages=pages, no_train=True)
+    samples = markdown.artifacts(release, summary_of(release), None)["samples"]
+    assert samples.split("\n\n") == ["### 长", "甲是镇。" * 100 + "…", "### 短", "乙是河。" * 100]
+    table = "| 数 |\n| --- |\n" + "| 10.5 |\n" * 1000
+    assert Sample("表", "", table).rendered.endswith("<td>10.5</td>\n</tr>\n</tbody>\n</table>\n<p>…</p>")
+    assert "…" not in Sample("表", "", table[:1000]).rendered
+
+
+@pytest.mark.slow
+def test_a_wide_table_scrolls_and_breaks_no_number(tmp_path, browser):
+    rows = ["!月份!!" + "!!".join(f"{month}月" for month in range(1, 25)), "|平均气温" + "||10.5" * 24]
+    pages = [page(1, "甲", '甲是镇。\n{| class="wikitable"\n' + "\n|-\n".join(rows) + "\n|}")]
+    release = make_release(tmp_path, pages=pages, no_train=True, format="markdown")
+    count_lines = """cells => cells.map(cell => {
+        const range = document.createRange()
+        range.selectNodeContents(cell)
+        return range.getClientRects().length
+    })"""
+    for width in (1280, 320):
+        tab = browser.new_page(viewport={"width": width, "height": 700})
+        tab.goto((release.path / "report.html").as_uri())
+        assert tab.locator(".rendered td").evaluate_all(count_lines) == [1] * 25
+        assert tab.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_the_wikitext_of_a_sample_starts_at_its_prose():
@@ -77,12 +106,13 @@ def test_tables_have_heads_and_stay_readable_at_320_pixels_with_a_whole_wikis_nu
     manifest = release.manifest.model_copy(deep=True)
     manifest.counts.pages = manifest.counts.dropped["other_namespace"] = 4_912_345
     manifest.counts.lengths[131_072] = 1_234_567
+    manifest.gaps.failed_pages = [FailedPage(id=1, title="x" * 100, error="")]
     manifest.gaps.missing_groups["G" * 60] = 123_456
     for loss in manifest.gaps.losses.values():
         for lost in loss.commonest.values():
             lost.uses, lost.characters = 12_345_678, 1_234_567_890
     folder = shutil.copytree(release.path, tmp_path / "release")
-    write_card_and_report(folder, manifest, [], "x" * 100)
+    write_card_and_report(folder, manifest, [])
     tab = browser.new_page(viewport={"width": 320, "height": 700})
     tab.goto((folder / "report.html").as_uri())
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
@@ -138,7 +168,6 @@ def test_a_release_in_markdown_has_its_infoboxes_its_parts_and_a_rendered_sample
     text = make_release(tmp_path, pages=pages, no_train=True)
     release = make_release(tmp_path, pages=pages, no_train=True, format="markdown")
     assert (text.manifest.counts.articles, release.manifest.counts.articles) == (1, 2)
-    assert text.manifest.series != release.manifest.series
     assert pq.read_table(release.shards()[0])["infoboxes"].to_pylist() == [
         [{"name": "Infobox 鎮", "fields": [{"label": "人口", "value": "300"}]}],
         [],

@@ -1,14 +1,16 @@
 """What a user is told of a release, in the terminal, the UI and the report."""
 
 import html
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import datasets
 import pytest
 from markdown_it import MarkdownIt
 from support.dumps import invented_pages, page
-from support.releases import make_release
+from support.releases import carry_out, make_plan, make_release
 
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.summary import summary_of
@@ -21,8 +23,6 @@ from zhcorpus.release.store import Release
         ({"no_train": False}, "so the vocabulary is smaller"),
         ({"pages": [page(1, "空", "{{Infobox}}")]}, "The corpus is empty"),
         ({"pages": invented_pages(9)}, "so this was kept aside"),
-        ({"date": "2026-10-01"}, "is newer"),
-        ({"min_chars": 3}, "made with other settings"),
         ({"pages": [*invented_pages(20), page(30, "壞\x1b", "文")]}, "Skipped page 30, 壞\\x1b: It has the character"),
     ],
 )
@@ -36,11 +36,47 @@ def test_a_warning_is_in_the_summary_its_artifact_and_the_report(tmp_path, optio
     assert warning in html.unescape((release.path / "report.html").read_text("utf-8"))
 
 
-def test_accepting_another_variant_leaves_latest_alone(tmp_path):
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"date": "2026-10-01"}, "that is from a newer dump"),
+        ({"max_articles": 5}, "a trial never replaces a real release"),
+        ({"date": "2026-12-01", "pages": invented_pages(9)}, "this release was kept aside"),
+    ],
+)
+def test_the_summary_says_why_latest_stays_and_the_report_says_nothing_of_links(tmp_path, options, reason):
+    current = make_release(tmp_path, no_train=True)
+    release = make_release(tmp_path, no_train=True, **options)
+    advice = f"To make this the current one: zhcorpus releases promote {release.path}"
+    assert summary_of(release).warnings[-1] == f"`latest` stays at {current.path.name}, because {reason}. {advice}"
+    assert "latest" not in (release.path / "report.html").read_text("utf-8")
+
+
+def test_a_run_that_redid_nothing_says_so_and_where_latest_is(tmp_path):
+    first, second = (make_release(tmp_path, no_train=True, variant=variant) for variant in ("zh-cn", "zh-tw"))
+    summary = summary_of(first, is_new=False)
+    for text in (summary.as_text(), markdown.artifacts(first, summary, None)["summary"]):
+        assert "so nothing was redone" in text and "because that was made or promoted later" in text
+    assert "redone" not in summary_of(second).as_text()
+
+
+def test_the_ui_gets_the_forms_names_and_the_terminal_the_options(tmp_path):
     make_release(tmp_path, no_train=True)
-    make_release(tmp_path, no_train=True, variant="zh-tw")
-    shrunken = make_release(tmp_path, "2026-12-01", invented_pages(9), no_train=True, variant="zh-tw")
-    assert summary_of(shrunken).warnings[-1].endswith(f"promote {shrunken.path} --keep-latest")
+    release = make_release(tmp_path, pages=[*invented_pages(20), page(30, "短", "短。")], min_chars=5, train_share=0.9)
+    summary = summary_of(release)
+    shown = MarkdownIt().render("\n".join(markdown.artifacts(release, summary, None).values()))
+    for name in ("min_frequency", "train_share 0.9"):
+        assert name in shown and f"--{name.replace('_', '-')}" in summary.as_text()
+    assert "Shorter than min_chars" in shown and not re.search("--[a-z]", shown)
+
+
+@pytest.mark.parametrize("layout", ["legacy", "local"])
+def test_only_a_trial_from_the_site_says_that_it_lacks_templates(tmp_path, layout):
+    plan = make_plan(tmp_path, no_train=True, max_articles=20)
+    release = carry_out(replace(plan, source=replace(plan.source, layout=layout)))
+    pages = [(release.path / name).read_text("utf-8") for name in ("report.html", "corpus/README.md")]
+    for text in (summary_of(release).as_text(), *pages):
+        assert ("lacks most templates" in text) == (layout == "legacy")
 
 
 def load(line):

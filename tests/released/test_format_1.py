@@ -29,7 +29,7 @@ def test_it_is_listed_and_verified(old, capsys):
     status, listed = call(capsys, "releases", "list", "--data-dir", old.parents[1])
     assert (status, listed.splitlines()[1].split()) == (
         0,
-        [f"zhwiki/{NAME}", "10", "3.2", "kB", "zh-cn", "600", "latest"],
+        [f"zhwiki/{NAME}", "10", "3.2", "kB", "zh-cn", "text", "600", "latest"],
     )
     assert call(capsys, "releases", "verify", old) == (0, f"{old}: intact\n")
 

@@ -12,12 +12,12 @@ from zhcorpus.settings import DEFAULT_ROLES
     "change", [{"variant": "zh-tw"}, {"vocab_size": 999}, {"no_train": True}, {"pages": invented_pages(3)}]
 )
 def test_what_decides_the_content_decides_the_name(tmp_path, change):
-    assert make_plan(tmp_path, **change).digest != make_plan(tmp_path).digest
+    assert make_plan(tmp_path, **change).name_digest(None) != make_plan(tmp_path).name_digest(None)
 
 
 @pytest.mark.parametrize("change", [{"workers": 3}, {"keep_dumps": True}, {"contact": "me"}, {"vocab_size": 40_960}])
 def test_nothing_else_changes_the_name(tmp_path, change):
-    assert make_plan(tmp_path, **change).digest == make_plan(tmp_path).digest
+    assert make_plan(tmp_path, **change).name_digest(None) == make_plan(tmp_path).name_digest(None)
 
 
 def test_a_changed_default_gives_a_new_release_with_a_new_tokenizer(tmp_path, set_default):
@@ -30,9 +30,28 @@ def test_a_changed_default_gives_a_new_release_with_a_new_tokenizer(tmp_path, se
 
 
 def test_changed_default_tokens_give_a_new_name(tmp_path, monkeypatch):
-    before = make_plan(tmp_path).digest
+    before = make_plan(tmp_path).name_digest(None)
     monkeypatch.setitem(DEFAULT_ROLES, "eos", "</s>")
-    assert make_plan(tmp_path).digest != before
+    assert make_plan(tmp_path).name_digest(None) != before
+
+
+def test_machines_whose_memory_gives_other_tokenizers_give_other_names_and_each_finds_its_own(tmp_path, monkeypatch):
+    def made_with(share, machine):
+        monkeypatch.setattr("zhcorpus.tokenizer.training.trainer.share_that_fits", lambda *_: share)
+        (tmp_path / machine).mkdir()
+        plan = make_plan(tmp_path / machine, vocab_size=600)
+        release = carry_out(plan)
+        assert plan.finished() == release
+        return release.path.name, (release.path / "tokenizer/tokenizer.json").read_bytes()
+
+    small, large, twin = made_with(0.5, "small"), made_with(1.0, "large"), made_with(1.0, "twin")
+    assert small[1] != large[1] and small[0] != large[0] and large == twin
+
+
+def test_a_release_whose_manifest_is_lost_is_reported_and_not_made_again(tmp_path):
+    (make_release(tmp_path, no_train=True).path / "manifest.json").unlink()
+    with pytest.raises(ZhcorpusError, match=r"damaged \(manifest.json\)"):
+        make_release(tmp_path, no_train=True)
 
 
 def test_a_finished_release_is_found_unless_it_is_damaged(tmp_path):

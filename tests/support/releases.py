@@ -30,7 +30,7 @@ def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
 
 def carry_out(plan):
     def step(record, write):
-        return record.build(plan.work / record.__name__ / plan.digest, write)
+        return record.build(plan.work / record.__name__ / plan.name_digest(None), write)
 
     (part,) = ranges.split(plan.settings.dump[0])
     raw = step(outputs.RawShard, partial(extract_and_index, part))

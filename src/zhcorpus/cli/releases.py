@@ -22,7 +22,7 @@ _RELEASE = "A release's name or folder."
 @app.command("list", cls=CheckedCommand)
 def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> None:
     """Show every release, oldest first."""
-    rows = [["Release", "Articles", "Text", "Variant", "Vocabulary", ""]]
+    rows = [["Release", "Articles", "Text", "Variant", "Format", "Vocabulary", ""]]
     for releases in wikis(data_dir, wiki):
         for release in releases.all():
             name = f"{releases.folder.name}/{release.path.name}"
@@ -36,12 +36,13 @@ def list_releases(data_dir: DataDir = _DATA_DIR.default, wiki: Wiki = None) -> N
 def _cells(release: Release, releases: Releases) -> list[str]:
     manifest = release.manifest_if_readable
     if manifest is None:
-        return ["", "", "", "", "damaged"]
+        return ["", "", "", "", "", "damaged"]
     flags = {"trial": manifest.trial, "kept aside": not releases.is_accepted(release)}
     return [
         f"{manifest.counts.articles:,}",
         format_size(manifest.counts.text_bytes),
         manifest.settings.variant,
+        manifest.settings.format,
         f"{manifest.tokenizer.entries:,}" if manifest.tokenizer else "-",
         ", ".join([flag for flag, holds in flags.items() if holds] + releases.links_to(release)[::-1]),
     ]
@@ -107,20 +108,26 @@ def push(
 
 @app.command(cls=CheckedCommand)
 def prune(
-    keep: Annotated[int, typer.Option(min=0, help="How many of each wiki's newest releases to keep.")] = 3,
+    keep: Annotated[int, typer.Option(min=0, help="How many to keep of each wiki, variant and format.")] = 3,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be deleted.")] = False,
     data_dir: DataDir = _DATA_DIR.default,
     wiki: Wiki = None,
 ) -> None:
-    """Delete old releases, but never one that a link points at or that a run is working on."""
+    """Delete old releases, but never one that a link points at."""
     count = 0
     for releases in wikis(data_dir, wiki):
-        a_run_is_going = releases.is_locked()
-        with releases.locked(warn):
-            for release in releases.prunable(keep, spare_last_run=a_run_is_going):
-                if not dry_run:
-                    releases.delete(release)
-                say(f"{'Would delete' if dry_run else 'Deleted'} {release.path}")
+        # A release that appears while this waits for the lock is not among these.
+        chosen = releases.prunable(keep)
+        if dry_run:
+            for release in chosen:
+                say(f"Would delete {release.path}")
                 count += 1
+            continue
+        with releases.locked(warn):
+            for release in releases.prunable(keep):
+                if release in chosen:
+                    releases.delete(release)
+                    say(f"Deleted {release.path}")
+                    count += 1
     if not count:
         say("Nothing to delete.")

@@ -64,6 +64,7 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Measure tokenizers side by side on your text."""
+    from zhcorpus.release.manifest import FEWEST_CHARACTERS
     from zhcorpus.tokenizer.tools.comparing import measure_each, together
 
     results = measure_each(names, text, settings)
@@ -79,23 +80,31 @@ def compare(
             entries.append({"name": name, **dataclasses.asdict(together(tallies)), "inputs": inputs})
         say(json.dumps(entries, indent=2))
         return
-    rows = [["Tokenizer", "Input", "Entries", "In use", "Chars/token", "Round trips", "Unknown", "Byte tokens", "MB/s"]]
+    heads = ["Entries", "In use", "Tokens", "Chars/token", "Round trips", "Unknown", "Byte tokens", "MB/s"]
+    rows, notes = [["Tokenizer", "Input", *heads]], {}
     for of_one_input in zip(*by_input.values(), strict=True):
-        rows += [[name, path, *_cells(figures)] for name, (path, figures) in zip(by_input, of_one_input, strict=True)]
+        for name, (path, figures) in zip(by_input, of_one_input, strict=True):
+            has_rates = figures.characters >= FEWEST_CHARACTERS
+            rows.append([name, path, *_cells(figures, has_rates)])
+            if not has_rates:
+                notes[path] = f"{path} has {figures.characters:,} characters, and rates need {FEWEST_CHARACTERS:,}."
     say_table(rows, text_columns=2)
+    for note in notes.values():
+        say(note)
     if any(figures.unknown_characters for each in by_input.values() for _, figures in each):
         say("Unknown is the share of characters that are lost. Chars/token charges them one token a byte.")
 
 
-def _cells(got: "Figures") -> list[str]:
+def _cells(got: "Figures", has_rates: bool) -> list[str]:
     return [
         f"{got.entries:,}",
         f"{got.entries_used:,}",
-        f"{got.characters_per_token:.3f}",
+        f"{got.tokens:,}",
+        f"{got.characters_per_token:.3f}" if has_rates else "-",
         f"{got.round_trips:,}/{got.documents:,}",
         f"{got.unknown_characters / max(got.characters, 1):.2%}",
         f"{got.byte_tokens / max(got.tokens, 1):.2%}",
-        f"{got.megabytes_per_second:.1f}",
+        f"{got.megabytes_per_second:.1f}" if has_rates else "-",
     ]
 
 

@@ -77,15 +77,6 @@ def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-def is_locked(path: Path) -> bool:
-    with path.open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
-
-
 def local_path(path: Path) -> Path:
     """Refuse an address. As a path, `s3://bucket/x` would make a folder named `s3:`."""
     if re.match("[a-zA-Z][a-zA-Z0-9+.-]+:/", str(path)):

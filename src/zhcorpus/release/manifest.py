@@ -1,20 +1,22 @@
 """A release's `manifest.json`, as a typed model. docs/releases.md describes each key.
 
-Every release of format 1 must stay readable, by older and by newer versions of zhcorpus. So a key is never renamed or
-removed, a key that is added must have a default, and a key that this version does not know is passed over.
+Every release of format 1 must stay readable by later versions of zhcorpus. So a key is never renamed or removed, and a
+key that is added must have a default. A key that this version does not know is passed over.
 """
 
 import json
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, ValidationError, model_serializer
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, ValidationError, model_serializer
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.files import write_json
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+# The least text that gives a tokenizer's figures. On that much, characters a token still varies by several percent.
+FEWEST_CHARACTERS = 10_000
 
 
 class _Part(BaseModel):
@@ -92,8 +94,14 @@ class TokenizerRecord(_Part):
     input_bytes: int | None = None
     carried_from: str | None = None
     checksum: str
-    measured_on: Literal["train", "validation"]
-    figures: TokenizerFigures
+    measured_on: Literal["train", "validation"] | None = None  # Only older releases were measured on train.
+    figures: TokenizerFigures | None = None  # None if the validation split is too small
+
+    @property
+    def figures_to_show(self) -> TokenizerFigures | None:
+        """The figures, unless an older release took them from its training text or from too little text."""
+        is_sound = self.figures and self.measured_on == "validation" and self.figures.characters >= FEWEST_CHARACTERS
+        return self.figures if is_sound else None
 
 
 class Family(_Part):
@@ -178,8 +186,6 @@ class ReleaseFile(_Part):
 
 
 class Manifest(_Part):
-    model_config = ConfigDict(populate_by_name=True)
-
     format_version: int
     name: str
     wiki: str
@@ -188,7 +194,7 @@ class Manifest(_Part):
     trial: bool
     source: DumpSource
     settings: RecordedSettings
-    series: str = Field(validation_alias="settings_digest", serialization_alias="settings_digest")  # see series.py
+    settings_digest: str  # a checksum of the settings that differ from their defaults
     training_inputs: str  # a checksum of the user's own training files and rules
     versions: Versions
     tokenizer: TokenizerRecord | None
@@ -214,4 +220,4 @@ def read_manifest(release: Path) -> Manifest | None:
 
 
 def write_manifest(release: Path, manifest: Manifest) -> None:
-    write_json(release / MANIFEST, manifest.model_dump(mode="json", by_alias=True))
+    write_json(release / MANIFEST, manifest.model_dump(mode="json"))

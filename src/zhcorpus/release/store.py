@@ -9,14 +9,14 @@ from functools import cached_property
 from pathlib import Path
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import is_intact, is_locked, locked, remove, temporary_name, write_text
+from zhcorpus.io.files import is_intact, locked, remove, temporary_name, write_text
 from zhcorpus.release import links
 from zhcorpus.release.links import LATEST, RELEASE_NAME
 from zhcorpus.release.manifest import MANIFEST, Manifest, read_manifest
-from zhcorpus.release.series import carries_tokenizer_of, choose_the_same_text, in_same_series
+from zhcorpus.release.recorded import corpus_settings
 
 _PENDING = ".publishing"  # This file holds a new release's name until the links have been moved to it.
-_LAST_RUN = ".last-run"  # This file holds the name of the release that the last run ended with.
+_ACCEPTED = ".accepted"  # This file lists the releases that shrank, were promoted, and have since lost a link.
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,10 @@ class Release:
         number = self.manifest.number if self.manifest_if_readable else 0
         return self.date, number, self.path.stat().st_mtime
 
+    @property
+    def promote_command(self) -> str:
+        return shlex.join(["zhcorpus", "releases", "promote", str(self.path)])
+
     def shards(self, split: str = "*") -> list[Path]:
         return sorted((self.path / "corpus").glob(f"{split}-*.parquet"))
 
@@ -89,35 +93,33 @@ class Releases:
 
     @contextmanager
     def locked(self, on_wait: Callable[[str], None]) -> Iterator[None]:
-        """Let one process write at a time. First mend what a killed one left, and links that were copied as folders."""
+        """Let one process write at a time. First finish what a killed one left, and mend links that became folders."""
         with locked(self.folder / ".lock", lambda: on_wait(f"Waiting for another run on {self.folder}.")):
             for pattern in (".*.tmp", "work/*/*/.*.tmp"):
                 for leftover in self.folder.glob(pattern):
                     remove(leftover)
             links.restore(self.folder, on_wait)
+            self.link_new_release()
             yield
-
-    def is_locked(self) -> bool:
-        return is_locked(self.folder / ".lock")
 
     def all(self) -> list[Release]:
         """Oldest first."""
         paths = (path for path in self.folder.glob("*") if RELEASE_NAME.fullmatch(path.name) and path.is_dir())
         return sorted(map(Release, paths), key=lambda release: release.place_in_time)
 
-    def _readable(self) -> list[Release]:
+    def readable(self) -> list[Release]:
         return [release for release in self.all() if release.manifest_if_readable]
 
     def next_number(self, date: str) -> int:
-        return 1 + max((release.manifest.number for release in self._readable() if release.date == date), default=0)
+        return 1 + max((release.manifest.number for release in self.readable() if release.date == date), default=0)
 
-    def made_from(self, date: str | None, series: str, training_inputs: str) -> list[Release]:
-        """The releases of one date, series and set of training files, whichever layout and version made them."""
+    def made_from(self, date: str | None, settings_digest: str, training_inputs: str) -> list[Release]:
+        """Return the releases of one date, settings and training files, whichever layout and version made them."""
         return [
             release
-            for release in self._readable()
-            if (release.date, release.manifest.series, release.manifest.training_inputs)
-            == (date, series, training_inputs)
+            for release in self.readable()
+            if (release.date, release.manifest.settings_digest, release.manifest.training_inputs)
+            == (date, settings_digest, training_inputs)
         ]
 
     def latest(self, link: str = LATEST) -> Release | None:
@@ -129,66 +131,61 @@ class Releases:
 
     def is_accepted(self, release: Release) -> bool:
         """A release that shrank is accepted once it is promoted. It stays so when a later one has followed it."""
-        if not release.shrank or self.links_to(release):
+        if not release.shrank or self.links_to(release) or release.path.name in self._accepted_names():
             return True
-        comparisons = (later.manifest.comparison for later in self._readable())
+        comparisons = (later.manifest.comparison for later in self.readable())
         return any(comparison and comparison.previous == release.path.name for comparison in comparisons)
 
-    def is_continued(self, release: Release, by: Manifest) -> bool:
-        """Whether `by` is no older, and is in the release's series or carries a tokenizer of that series."""
-        if release.manifest_if_readable is None or by.date < release.date:
-            return False
-        series = [other.manifest for other in self._readable() if in_same_series(other.manifest, release.manifest)]
-        return in_same_series(release.manifest, by) or any(carries_tokenizer_of(by, member) for member in series)
+    def _accepted_names(self) -> list[str]:
+        path = self.folder / _ACCEPTED
+        return path.read_text("utf-8").split() if path.exists() else []
 
     def previous(self, new: Manifest) -> Release | None:
-        """The release that a new one is compared with: the last accepted and intact one of its series.
-
-        If the series has none, a release with another tokenizer will do, since it is the text that must not shrink.
-        """
-        earlier = [release for release in reversed(self._readable()) if release.date <= new.date]
-        of_series = [release for release in earlier if self.is_continued(release, by=new)]
-        alike = [release for release in earlier if choose_the_same_text(release.manifest, new)]
-        for release in of_series + alike:
-            if self.is_accepted(release) and not release.damage():
+        """Return the release that a new one is compared with: the last accepted one with the same corpus settings."""
+        for release in reversed(self.readable()):
+            is_alike = release.date <= new.date and corpus_settings(release.manifest) == corpus_settings(new)
+            if is_alike and self.is_accepted(release) and not release.damage():
                 return release
         return None
 
     def expect(self, release: Release) -> None:
-        """Note that this release is about to appear. If the run is killed then, the next one still moves the links."""
+        """Note that this release is about to appear. If the run is killed then, the next writer moves the links."""
         write_text(self.folder / _PENDING, release.path.name)
 
-    @contextmanager
-    def ending_with(self, release: Release) -> Iterator[bool]:
-        """Move the links that may move to a run's release. Yield whether it is new, which it is for one run only."""
-        is_new = links.read(self.folder / _PENDING) == release.path.name
-        if links.read(self.folder / _LAST_RUN) != release.path.name:
-            write_text(self.folder / _LAST_RUN, release.path.name)
-        current = self.latest()
-        if current and current.manifest_if_readable and not self.latest(current.own_link):
-            links.point(self.folder / current.own_link, current.path.name)  # The first versions made only `latest`.
-        for link in (release.own_link, LATEST):
-            is_due = is_new or self.latest(link) is None
-            if is_due and self._why_it_stays(link, release.manifest) is None:
-                links.point(self.folder / link, release.path.name)
-        yield is_new
-        if is_new:
-            (self.folder / _PENDING).unlink()
+    def link_new_release(self) -> Release | None:
+        """Move the links to the release that was expected, and return it. This happens once for each release."""
+        release = self.latest(_PENDING)
+        if release and release.manifest_if_readable:
+            self._offer_links(release, [release.own_link, LATEST])
+        (self.folder / _PENDING).unlink(missing_ok=True)
+        return release
 
-    def _why_it_stays(self, link: str, new: Manifest) -> str | None:
-        """A link does not move to a new release if that could surprise someone who relies on it."""
+    def add_missing_links(self, release: Release) -> None:
+        """Give a release that a run has found those of its links that point at nothing. It takes none from another."""
+        self._offer_links(release, [link for link in (release.own_link, LATEST) if self.latest(link) is None])
+
+    def _offer_links(self, release: Release, names: list[str]) -> None:
+        latest = self.latest()
+        if latest and latest.manifest_if_readable and not self.latest(latest.own_link):
+            links.point(self.folder / latest.own_link, latest.path.name)  # The first versions made only `latest`.
+        for link in names:
+            if self.why_link_stays(link, release):
+                continue
+            current = self.latest(link)
+            if current and current.shrank and current.path.name not in self._accepted_names():
+                write_text(self.folder / _ACCEPTED, "\n".join([*self._accepted_names(), current.path.name]))
+            links.point(self.folder / link, release.path.name)
+
+    def why_link_stays(self, link: str, release: Release) -> str | None:
+        """Return why a link may not move to a release by itself, or None if it may."""
         current = self.latest(link)
-        if new.comparison and new.comparison.shrank:
+        if not self.is_accepted(release):
             return "this release was kept aside"
-        if current is None or current.is_trial or self.is_continued(current, by=new):
+        if current is None or (current.is_trial and not release.is_trial):
             return None
-        if new.date < current.date:
-            return f"{current.path.name} is newer"
-        return f"{current.path.name} was made with other settings"
-
-    def why_latest_stays(self, new: Manifest) -> str | None:
-        reason = self._why_it_stays(LATEST, new)
-        return f"`{LATEST}` was not moved to this release, because {reason}." if reason else None
+        if release.is_trial and not current.is_trial:
+            return "a trial never replaces a real release"
+        return "that is from a newer dump" if current.date > release.date else None
 
     def promote(self, release: Release, keep_latest: bool = False) -> list[str]:
         """Point the release's own link at it, and `latest` too unless that is to be kept. Return the links' names."""
@@ -197,24 +194,20 @@ class Releases:
             links.point(self.folder / link, release.path.name)
         return moved
 
-    def promote_command(self, release: Release) -> str:
-        """The command leaves `latest` alone if that belongs to another variant or format."""
-        words = ["zhcorpus", "releases", "promote", str(release.path)]
-        if self.latest_is_of_another_kind(release):
-            words.append("--keep-latest")
-        return shlex.join(words)
+    def prunable(self, keep: int) -> list[Release]:
+        """Return the releases that `keep` newer ones of the same variant and format can stand in for.
 
-    def latest_is_of_another_kind(self, release: Release) -> bool:
-        latest = self.latest()
-        return bool(latest and latest.manifest_if_readable and latest.own_link != release.own_link)
-
-    def prunable(self, keep: int, spare_last_run: bool = False) -> list[Release]:
-        """All but the `keep` newest, those that a link points at, and one whose run is still to be finished."""
-        notes = [_PENDING, _LAST_RUN] if spare_last_run else [_PENDING]
-        in_use = {links.read(self.folder / note) for note in notes}
-        releases = self.all()
-        old = releases[: max(len(releases) - keep, 0)]
-        return [release for release in old if release.path.name not in in_use and not self.links_to(release)]
+        A trial stands in only for a trial, and a release that was kept aside for no accepted one.
+        """
+        releases = self.readable()
+        standing = {release: (not release.is_trial, self.is_accepted(release)) for release in releases}
+        found = []
+        for place, release in enumerate(releases):
+            newer = (other for other in releases[place + 1 :] if other.own_link == release.own_link)
+            stand_ins = sum(standing[other] >= standing[release] for other in newer)
+            if stand_ins >= keep and not self.links_to(release) and release != self.latest(_PENDING):
+                found.append(release)
+        return found
 
     def delete(self, release: Release) -> None:
         doomed = temporary_name(release.path)  # It is renamed first, so that nobody sees half a release.

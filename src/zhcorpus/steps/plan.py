@@ -7,7 +7,7 @@ from typing import Any
 from zhcorpus.corpus.choose import Filters
 from zhcorpus.dump.source import Source, dump_digest
 from zhcorpus.io.files import digest
-from zhcorpus.release.series import recorded_settings, series_of
+from zhcorpus.release.recorded import recorded_settings
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings, SiteSettings
 from zhcorpus.steps.code import release_code_version
@@ -31,10 +31,6 @@ class Plan:
         return releases_of(self.settings, self.source.wiki)
 
     @property
-    def series(self) -> str:
-        return series_of(self.settings, self.carried_checksum)
-
-    @property
     def values_used(self) -> dict[str, Any]:
         """All that the settings contribute to a release, defaults included. Release names and cache keys hold this."""
         values = recorded_settings(self.settings)
@@ -44,13 +40,13 @@ class Plan:
             values["roles"] = self.settings.roles
         return values
 
-    @property
-    def digest(self) -> str:
-        """The end of the release's name."""
-        return self._digest_for(self.source.digest)
+    def name_digest(self, tokenizer_checksum: str | None, dump: str | None = None) -> str:
+        """Return the end of the release's name. `dump` is the digest of another dump than this run's.
 
-    def _digest_for(self, dump: str) -> str:
-        return digest(dump, self.values_used, self.training_inputs, release_code_version())[:6]
+        The settings alone do not decide a tokenizer, because the sample that it is trained on depends on the memory.
+        """
+        asked_for = dump or self.source.digest, self.values_used, self.training_inputs, release_code_version()
+        return digest(*asked_for, tokenizer_checksum)[:6]
 
     @property
     def reads_only_the_start(self) -> bool:
@@ -79,17 +75,22 @@ class Plan:
 
     def finished(self) -> Release | None:
         """The release that this run would make, if it exists already. Raises if it is damaged."""
-        releases = self.releases.all()
-        found = [release for release in releases if release.path.name.endswith(self.digest)]
+        releases = self.releases.readable()
+        found = [release for release in releases if self._would_name(release, self.source.digest)]
         found = found or [release for release in releases if self._differs_only_in_layout(release)]
         if not found:
             return None
         found[0].check()
         return found[0]
 
+    def _would_name(self, release: Release, dump: str) -> bool:
+        """Whether this run would give the release its name, if it read that dump and got the release's tokenizer."""
+        tokenizer = release.manifest.tokenizer
+        return release.path.name.endswith(self.name_digest(tokenizer.checksum if tokenizer else None, dump))
+
     def _differs_only_in_layout(self, release: Release) -> bool:
         """The site publishes a month's pages in several layouts. A release from one of them stands for all."""
-        if release.date != self.source.date or release.manifest_if_readable is None:
+        if release.date != self.source.date:
             return False
         source = release.manifest.source
         if "local" in (source.layout, self.source.layout):
@@ -98,4 +99,4 @@ class Plan:
         if source.layout == self.source.layout and has_same_names:
             return False  # The site has made the same files again, with other content.
         checksums = [file.sha256 or file.sha1 or "" for file in source.files]
-        return release.path.name.endswith(self._digest_for(dump_digest(release.date, checksums)))
+        return self._would_name(release, dump_digest(release.date, checksums))

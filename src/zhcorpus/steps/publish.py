@@ -23,8 +23,8 @@ from zhcorpus.release.manifest import (
     Versions,
     write_manifest,
 )
+from zhcorpus.release.recorded import recorded_settings, settings_digest
 from zhcorpus.release.report.describe import write_card_and_report
-from zhcorpus.release.series import recorded_settings
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings
 from zhcorpus.steps.code import LIBRARIES, release_code_version
@@ -44,8 +44,10 @@ def publish(
     """Make the release from the outputs of extract, select and train. `finish_publishing` must follow."""
     releases = plan.releases
     date = plan.source.date or max(shard.counts.newest for shard in raw)
-    release = Release(releases.folder / f"{date}-{plan.digest}")
+    name_digest = plan.name_digest(tokenizer.counts.checksum if tokenizer else None)
+    release = Release(releases.folder / f"{date}-{name_digest}")
     if release.path.exists():  # An earlier try of this task failed only after the release had got its name.
+        release.check()
         return release
     manifest = _manifest(plan, release, totals, tokenizer)
     previous = None if plan.settings.is_trial else releases.previous(manifest)
@@ -59,17 +61,20 @@ def publish(
         if previous:
             manifest.comparison = compare(Release(folder), totals.counts, previous)
         raw_articles = [shard.folder / ARTICLES for shard in raw]
-        write_card_and_report(folder, manifest, raw_articles, releases.why_latest_stays(manifest))
+        write_card_and_report(folder, manifest, raw_articles)
         manifest.files = _list_files(folder)
         write_manifest(folder, manifest)
     return release
 
 
-def finish_publishing(release: Release, settings: Settings, work: Path | None) -> None:
-    """Move the links and clear old work files, once for each release. If a run is killed first, the next does it."""
-    with Releases(release.path.parent).ending_with(release) as is_new:
-        if is_new and work and not (settings.is_trial or release.shrank):
-            clear_older_work(work, release.date, settings)
+def finish_publishing(release: Release, settings: Settings, work: Path | None) -> bool:
+    """Move the links to a run's release and clear older work files, if this run has made it. Return whether it has."""
+    releases = Releases(release.path.parent)
+    is_new = releases.link_new_release() == release
+    releases.add_missing_links(release)
+    if is_new and work and not (settings.is_trial or release.shrank):
+        clear_older_work(work, release.date, settings)
+    return is_new
 
 
 def _manifest(plan: Plan, release: Release, totals: Totals, tokenizer: SavedTokenizer | None) -> Manifest:
@@ -87,7 +92,7 @@ def _manifest(plan: Plan, release: Release, totals: Totals, tokenizer: SavedToke
         trial=plan.settings.is_trial,
         source=_dump_source(plan),
         settings=RecordedSettings(**settings),
-        series=plan.series,
+        settings_digest=settings_digest(plan.settings, plan.carried_checksum),
         training_inputs=plan.training_inputs,
         versions=Versions(zhcorpus=__version__, code=release_code_version(), **libraries),
         tokenizer=tokenizer.counts if tokenizer else None,

@@ -1,14 +1,13 @@
 """The train step: a release's tokenizer, trained or carried, and measured on text that it has not seen."""
 
 import dataclasses
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from zhcorpus.inputs.finding import Input, find_input, with_columns_checked
 from zhcorpus.inputs.reading import documents
 from zhcorpus.io.progress import Progress
-from zhcorpus.release.manifest import TokenizerRecord
+from zhcorpus.release.manifest import FEWEST_CHARACTERS, TokenizerRecord
 from zhcorpus.settings import Settings, TextOptions
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.tokenizer.measure import codec_of, measure
@@ -16,7 +15,6 @@ from zhcorpus.tokenizer.training.text import WeightedInput, weights_of
 from zhcorpus.tokenizer.training.trainer import train_inputs, transformers_options
 
 WIKI = Path("wiki")  # how --weight names the corpus itself
-_MEASURED_TRAIN_ARTICLES = 200  # A corpus with no validation split is measured on this many train articles.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,15 +44,10 @@ def write_tokenizer(settings: Settings, corpus: CorpusFiles, progress: Progress,
         bundle, summary = train_inputs(inputs, settings, transformers_options(settings), progress)
     bundle.save(out)
 
-    if corpus.validation:
-        split, files, limit = "validation", corpus.validation, None
-    else:
-        split, files, limit = "train", corpus.train, _MEASURED_TRAIN_ARTICLES
-    articles = islice(documents(files, TextOptions()), limit)
-    figures = dataclasses.asdict(measure(codec_of(bundle), articles).figures())
-    return TokenizerRecord.model_validate(
-        summary | {"checksum": bundle.checksum, "measured_on": split, "figures": figures}
-    )
+    figures = measure(codec_of(bundle), documents(corpus.validation, TextOptions())).figures()
+    if figures.characters >= FEWEST_CHARACTERS:
+        summary |= {"measured_on": "validation", "figures": dataclasses.asdict(figures)}
+    return TokenizerRecord.model_validate(summary | {"checksum": bundle.checksum})
 
 
 def _weighted_inputs(settings: Settings, train: list[Path]) -> list[WeightedInput]:

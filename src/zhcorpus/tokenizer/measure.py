@@ -70,16 +70,16 @@ def _lost(text: str, encoding: Encoding, unknown: int | None) -> str:
 
 
 @dataclass
-class Tally:
-    """What measuring has counted. The tallies of several texts can be added up."""
+class Measurement:
+    """What measuring has counted. The measurements of several texts can be added up."""
 
     codec: Codec
     used: Counter[int] = field(default_factory=Counter)  # how often each id occurs
     sums: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.codec, self.used + other.used, self.sums + other.sums, self.seconds + other.seconds)
+    def __add__(self, other: "Measurement") -> "Measurement":
+        return Measurement(self.codec, self.used + other.used, self.sums + other.sums, self.seconds + other.seconds)
 
     def figures(self) -> Figures:
         codec, used, sums = self.codec, self.used, self.sums
@@ -100,17 +100,17 @@ class Tally:
         )
 
 
-def measure(codec: Codec, documents: Iterable[str]) -> Tally:
-    tally = Tally(codec)
+def measure(codec: Codec, documents: Iterable[str]) -> Measurement:
+    measurement = Measurement(codec)
     for batch in texts.batched(map(texts.without_surrogates, documents)):
         started = time.perf_counter()
         encoded = codec.encode(batch)
-        tally.seconds += time.perf_counter() - started
+        measurement.seconds += time.perf_counter() - started
         for ids in encoded:
-            tally.used.update(ids)
+            measurement.used.update(ids)
         changed = [text for text, decoded in zip(batch, codec.decode(encoded), strict=True) if decoded != text]
         lost = codec.lost_in(changed)
-        tally.sums.update(
+        measurement.sums.update(
             documents=len(batch),
             characters=sum(map(len, batch)),
             bytes=sum(len(text.encode()) for text in batch),
@@ -118,4 +118,4 @@ def measure(codec: Codec, documents: Iterable[str]) -> Tally:
             lost=len(lost),
             lost_bytes=len(lost.encode()),
         )
-    return tally
+    return measurement

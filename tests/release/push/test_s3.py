@@ -80,6 +80,18 @@ def test_another_machine_neither_changes_a_release_nor_takes_latest_back(month, 
     assert bucket.files().items() > before.items()
 
 
+def test_a_late_push_moves_the_links_though_an_experiment_has_taken_them_here(month, bucket):
+    may = month(5)
+    push(may, bucket)
+    june, _ = month(6), month(6, min_chars=3)
+    push(june, bucket)
+    assert latest(bucket) == june.path.name
+    july = month(7)
+    Releases(june.path.parent).promote(june)
+    push(july, bucket)
+    assert latest(bucket) == june.path.name
+
+
 def test_the_command_follows_a_promotion_and_refuses_what_was_kept_aside(month, bucket, capsys):
     may, june, shrunken = month(5), month(6), month(7, articles=5)
     for release in (june, may):

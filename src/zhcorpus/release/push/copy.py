@@ -36,13 +36,13 @@ def push(release: Release, address: str, progress: Progress, may_go_back: bool =
     releases = Releases(release.path.parent)
     release.check()
     if not releases.is_accepted(release):
-        raise ZhcorpusError(f"{release.path} was kept aside. Accept it first: {releases.promote_command(release)}")
+        raise ZhcorpusError(f"{release.path} was kept aside. Accept it first: {release.promote_command}")
     remote, folder = open_remote(address), f"{release.manifest.wiki}/{release.path.name}"
     names = _names_to_send(release, remote.read(f"{folder}/{MANIFEST}"), f"{address}/{folder}")
     _send(remote, {f"{folder}/{name}": release.path / name for name in names if name != MANIFEST}, progress)
     if MANIFEST in names:
         _send(remote, {f"{folder}/{MANIFEST}": release.path / MANIFEST}, None)
-    _move_links(remote, release, releases.links_to(release), may_go_back)
+    _move_links(remote, release, releases, may_go_back)
     return f"{address}/{folder}"
 
 
@@ -77,14 +77,21 @@ def _send(remote: Remote, files: Mapping[str, Path], progress: Progress | None) 
         raise Transient(f"{wrong[0]} did not arrive as it was sent.")
 
 
-def _move_links(remote: Remote, release: Release, local_links: list[str], may_go_back: bool) -> None:
-    """A link moves if it points at this release here, or if there is none there yet. A trial replaces none."""
+def _move_links(remote: Remote, release: Release, releases: Releases, may_go_back: bool) -> None:
+    """Move each link that is missing there, or that points at this release here. A trial replaces none.
+
+    A link also catches up with a release that has lost it here before it was pushed, unless to an older dump.
+    """
     wiki, name = release.manifest.wiki, release.path.name
     changes = {}
     for link in (release.own_link, LATEST):
         there = (remote.read(f"{wiki}/{link}") or b"").decode(errors="replace").strip()
-        follows_ours = link in local_links and not release.is_trial and (may_go_back or there[:10] <= release.date)
-        if there != name and (follows_ours or not there):
+        here = releases.latest(link)
+        if here == release:
+            follows_ours = may_go_back or there[:10] <= release.date
+        else:
+            follows_ours = here is not None and there[:10] < release.date <= here.date
+        if there != name and (not there or (follows_ours and not release.is_trial)):
             changes[f"{wiki}/{link}"] = f"{name}\n".encode()
     if remote.shows_card and f"{wiki}/{LATEST}" in changes:
         card = remote.read(_CARD)

@@ -41,21 +41,25 @@ class Sample:
     def rendered(self) -> Markup:
         """The start of its Markdown as HTML. The parser takes no HTML and makes no links, so wiki text stays text."""
         parser = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
-        whole_lines = self.text[: self.text.rfind("\n", 0, _RENDERED_CHARACTERS)]
-        return Markup(parser.render(self.text if len(self.text) < _RENDERED_CHARACTERS else whole_lines))
+        if len(self.text) <= _RENDERED_CHARACTERS:
+            return Markup(parser.render(self.text))
+        start = self.text[:_RENDERED_CHARACTERS]
+        whole_lines, _, last_line = start.rpartition("\n")
+        # Half a row of a table would show half a number.
+        return Markup(parser.render(whole_lines if last_line.startswith("|") else start) + "<p>…</p>")
 
 
-def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[Path], link_warning: str | None) -> None:
+def write_card_and_report(folder: Path, manifest: Manifest, raw: Sequence[Path]) -> None:
     """`raw` are the files of articles that extract has written, from which the report shows some wikitext."""
     write_text(folder / "corpus" / "README.md", markdown.card(manifest))
     release, counts = Release(folder), manifest.counts
     page = render(
         "report.html",
         manifest=manifest,
-        warnings=[printable(warning) for warning in (*warnings_of(manifest), link_warning) if warning],
+        warnings=[printable(warning) for warning in warnings_of(manifest)],
         size=format_size(counts.text_bytes),
         funnel=figures.funnel(counts),
-        lengths=[(f"{low:,}–{2 * low - 1:,}", count) for low, count in counts.lengths.items()],
+        lengths=figures.length_rows(counts),
         parts=[(kind.capitalize(), characters) for kind, characters in counts.parts.items()],
         losses=figures.losses(manifest.gaps),
         listed=_GAPS,
@@ -108,14 +112,16 @@ def from_the_prose(wikitext: str) -> str:
 def _tokenizer(release: Release, record: TokenizerRecord) -> dict[str, Any]:
     """The values for the report's sections on the tokenizer."""
     bundle = load(release.path)
-    texts = [text for (text,) in islice(rows(release.shards(record.measured_on)[0], ["text"]), 20)]
+    held_out = release.shards("validation")
+    texts = [text for (text,) in islice(rows((held_out or release.shards())[0], ["text"]), 20)]
     longest_text = max(texts, key=len, default="")
     kinds = vocabulary_by_kind(bundle)
     kind_sizes = [(kind, len(tokens)) for kind, tokens in kinds.items()]
-    words = [token for kind, tokens in kinds.items() if kind != "special" for token in tokens]
+    words = [token for kind, tokens in kinds.items() if kind not in ("special", "bytes") for token in tokens]
     return {
         "rows": figures.tokenizer_rows(record),
-        "caution": figures.caution(record),
+        "is_held_out": bool(held_out),
+        "is_shortened": len(longest_text) > _COLOURED_CHARACTERS,
         "spans": token_spans(bundle, longest_text[:_COLOURED_CHARACTERS]),
         "kinds": sorted(kind_sizes, key=lambda kind: -kind[1]),
         "longest": sorted(words, key=lambda token: -len(token.encode()))[:_LONGEST_TOKENS],

@@ -1,13 +1,12 @@
 """A manifest's figures as rows of label and value, for every place that shows them."""
 
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.manifest import Comparison, Counts, Gaps, Loss, TokenizerRecord
+from zhcorpus.release.manifest import FEWEST_CHARACTERS, Comparison, Counts, Gaps, Loss, TokenizerRecord
 from zhcorpus.release.reasons import FILTER_REASONS, REASONS
 from zhcorpus.wikitext.losses import Reason
 
 Rows = list[tuple[str, str]]
 
-_LITTLE_TEXT = 100_000  # characters
 _LOSSES: dict[str, str] = {
     Reason.UNKNOWN_TEMPLATE: "Unknown templates in sentences",
     Reason.UNKNOWN_BOX: "Unknown templates on a line of their own",
@@ -39,6 +38,14 @@ def funnel(counts: Counts) -> list[tuple[str, int]]:
     return [("Pages read", counts.pages), *drops, ("Articles written", counts.articles)]
 
 
+def length_rows(counts: Counts) -> list[tuple[str, int]]:
+    """Return the articles in each range of lengths, from the shortest to the longest, with the empty ranges between."""
+    if not counts.lengths:
+        return []
+    lows = (1 << power for power in range(min(counts.lengths).bit_length() - 1, max(counts.lengths).bit_length()))
+    return [(f"{low:,}–{2 * low - 1:,}", counts.lengths.get(low, 0)) for low in lows]
+
+
 def count_rows(counts: Counts) -> Rows:
     sizes = [("Train", counts.train), ("Validation", counts.validation), ("Characters", counts.characters)]
     rows = [(label, f"{count:,}") for label, count in funnel(counts) + sizes]
@@ -46,28 +53,20 @@ def count_rows(counts: Counts) -> Rows:
 
 
 def tokenizer_rows(tokenizer: TokenizerRecord) -> Rows:
-    figures = tokenizer.figures
     trained = "no: carried unchanged" if tokenizer.carried_from else f"on {tokenizer.train_share:.1%} of the text"
+    rows = [("Entries", f"{tokenizer.entries:,}"), ("Trained", trained)]
+    figures = tokenizer.figures_to_show
+    if figures is None:
+        return [*rows, ("Measured", f"no: the validation split has under {FEWEST_CHARACTERS:,} characters")]
     return [
-        ("Entries", f"{figures.entries:,}"),
-        ("Trained", trained),
-        ("Measured on", f"{figures.documents:,} {tokenizer.measured_on} articles"),
+        *rows,
+        ("Measured on", f"{figures.documents:,} validation articles, {figures.characters:,} characters"),
         ("Characters a token", f"{figures.characters_per_token:.3f}"),
         ("Exact round trips", f"{figures.round_trips:,} of {figures.documents:,}"),
         ("Byte tokens", f"{figures.byte_tokens / max(figures.tokens, 1):.2%}"),
         ("Unknown tokens", f"{figures.unknown_tokens:,}"),
         ("Entries in use", f"{figures.entries_used:,}"),
     ]
-
-
-def caution(tokenizer: TokenizerRecord) -> str:
-    """Why the tokenizer's figures may mislead, or nothing."""
-    reasons = []
-    if tokenizer.figures.characters < _LITTLE_TEXT:
-        reasons.append(f"These figures come from only {tokenizer.figures.characters:,} characters, so they are rough.")
-    if tokenizer.measured_on == "train" and not tokenizer.carried_from:
-        reasons.append("The tokenizer was trained on the same text, so it will do worse on any other.")
-    return " ".join(reasons)
 
 
 def comparison_rows(comparison: Comparison) -> Rows:

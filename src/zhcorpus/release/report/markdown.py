@@ -7,9 +7,11 @@ from zhcorpus.io.parquet import rows
 from zhcorpus.io.printable import printable
 from zhcorpus.release.manifest import Gaps, Manifest
 from zhcorpus.release.report import figures
-from zhcorpus.release.report.summary import Summary
-from zhcorpus.release.report.templates import render
+from zhcorpus.release.report.summary import RunSummary
+from zhcorpus.release.report.templates import render, shortened
+from zhcorpus.release.report.warnings import what_a_trial_lacks
 from zhcorpus.release.store import Release
+from zhcorpus.settings.form_words import in_the_forms_words
 from zhcorpus.wikitext.library.wikis import language_of, what_does_not_apply
 from zhcorpus.wikitext.write.inline import backticks_for
 
@@ -47,14 +49,15 @@ def card(manifest: Manifest) -> str:
         table=_table(figures.count_rows(counts)),
         language=language_of(manifest.wiki),
         notice=what_does_not_apply(manifest.wiki),
+        trial_lacks=what_a_trial_lacks(manifest),
         **dict(manifest),
     )
 
 
-def artifacts(release: Release, summary: Summary, report_address: str | None) -> dict[str, str]:
+def artifacts(release: Release, summary: RunSummary, report_address: str | None) -> dict[str, str]:
     """The Markdown of each artifact, by its name."""
     manifest = release.manifest
-    shown = {"counts": _table(figures.count_rows(manifest.counts)), "samples": _samples(release)}
+    shown = {"counts": in_the_forms_words(_table(figures.count_rows(manifest.counts))), "samples": _samples(release)}
     losses = [(label, f"{loss.characters:,}") for label, loss in figures.losses(manifest.gaps)]
     if losses:
         shown["counts"] += "\n" + _table(losses, "Dropped from articles | Characters")
@@ -62,13 +65,12 @@ def artifacts(release: Release, summary: Summary, report_address: str | None) ->
         shown["counts"] += "\nTemplates dropped from sentences:\n\n" + _dropped_templates(manifest.gaps)
     if manifest.tokenizer:
         shown["tokenizer"] = _table(figures.tokenizer_rows(manifest.tokenizer), "Figure | Value")
-        shown["tokenizer"] += f"\n{figures.caution(manifest.tokenizer)}"
     if manifest.comparison:
         shown["comparison"] = _table(figures.comparison_rows(manifest.comparison), "Figure | Value")
-    return shown | {"summary": _summary(summary, report_address)}
+    return shown | {"summary": _summary(summary.for_the_ui(), report_address)}
 
 
-def _summary(summary: Summary, report_address: str | None) -> str:
+def _summary(summary: RunSummary, report_address: str | None) -> str:
     blocks = [f"**Warning:** {_as_text(warning)}" for warning in summary.warnings]
     if report_address:
         blocks.append(f"[Open the report]({report_address})")
@@ -81,7 +83,7 @@ def _samples(release: Release) -> str:
     blocks = []
     for title, text in islice(rows(release.shards()[0], ["title", "text"]), _SAMPLES):
         blocks.append(f"### {_as_text(title)}")
-        blocks += [_as_text(line) for line in text[:_SAMPLE_CHARACTERS].splitlines() if line.strip()]
+        blocks += [_as_text(line) for line in shortened(text, _SAMPLE_CHARACTERS).splitlines() if line.strip()]
     return "\n\n".join(blocks) or "None."
 
 

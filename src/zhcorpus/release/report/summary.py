@@ -1,6 +1,6 @@
 """The summary that ends a run. The terminal, the run's state, its log and an artifact all show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from zhcorpus.io.printable import printable
@@ -9,6 +9,7 @@ from zhcorpus.release.links import LATEST
 from zhcorpus.release.manifest import Manifest
 from zhcorpus.release.report.warnings import warnings_of
 from zhcorpus.release.store import Release, Releases
+from zhcorpus.settings.form_words import in_the_forms_words
 
 _NEW_IDS = (
     "A tokenizer that is trained on other text has other ids. "
@@ -17,7 +18,7 @@ _NEW_IDS = (
 
 
 @dataclass(frozen=True)
-class Summary:
+class RunSummary:
     facts: list[tuple[str, str]]
     warnings: list[str]
     advice: list[str]
@@ -33,8 +34,15 @@ class Summary:
         ]
         return printable("\n\n".join("\n".join(block) for block in blocks if block))
 
+    def for_the_ui(self) -> "RunSummary":
+        """Return the summary with the form's names in place of the command line's options."""
+        return replace(
+            self, warnings=[*map(in_the_forms_words, self.warnings)], advice=[*map(in_the_forms_words, self.advice)]
+        )
 
-def summary_of(release: Release, pushed_to: str | None = None) -> Summary:
+
+def summary_of(release: Release, pushed_to: str | None = None, is_new: bool = True) -> RunSummary:
+    """Describe the release that a run has ended with. `is_new` is false if an earlier run made it."""
     manifest, releases = release.manifest, Releases(release.path.parent)
     facts = [
         ("Release", f"{release.path}{_trial_mark(manifest)}"),
@@ -42,15 +50,17 @@ def summary_of(release: Release, pushed_to: str | None = None) -> Summary:
         ("Report", str(release.path / "report.html")),
         ("Links", ", ".join(releases.links_to(release)) or "none"),
     ]
+    if not is_new:
+        facts.insert(0, ("Unchanged", "This release was there already, so nothing was redone."))
     if pushed_to:
         facts.append(("Pushed", pushed_to))
     code = [_corpus_line(release)]
     advice = []
     if manifest.tokenizer:
         code.append(tokenizer_line(release.path / "tokenizer"))
-        if not manifest.tokenizer.carried_from and len(releases.all()) > 1:
+        if is_new and not manifest.tokenizer.carried_from and len(releases.all()) > 1:
             advice.append(_NEW_IDS)
-    return Summary(facts, warnings_of(manifest) + _link_warnings(release, releases), advice, code)
+    return RunSummary(facts, warnings_of(manifest) + _link_warnings(release, releases), advice, code)
 
 
 def tokenizer_line(folder: Path) -> str:
@@ -82,8 +92,10 @@ def _figures(manifest: Manifest) -> list[tuple[str, str]]:
         ("Text", f"{format_size(counts.text_bytes)}, {format_size(on_disk)} as Parquet"),
     ]
     if tokenizer:
-        compression = tokenizer.figures.characters_per_token
-        facts.append(("Tokenizer", f"{tokenizer.entries:,} entries, {compression:.2f} characters a token"))
+        measured = "too little held-out text to measure it on"
+        if figures := tokenizer.figures_to_show:
+            measured = f"{figures.characters_per_token:.2f} characters a token"
+        facts.append(("Tokenizer", f"{tokenizer.entries:,} entries, {measured}"))
     if changes:
         articles = f"{changes.added:,} added, {changes.changed:,} changed, {changes.removed:,} removed"
         facts.append(("Changes", f"{articles} since {changes.previous}"))
@@ -92,11 +104,13 @@ def _figures(manifest: Manifest) -> list[tuple[str, str]]:
 
 def _link_warnings(release: Release, releases: Releases) -> list[str]:
     warnings = []
-    if releases.latest() != release:
-        warning = releases.why_latest_stays(release.manifest) or f"`{LATEST}` was not moved to this release."
-        if releases.latest(release.own_link) != release or not releases.latest_is_of_another_kind(release):
-            warning += f" To make this the current one: {releases.promote_command(release)}"
-        warnings.append(warning)
+    for link in (LATEST, release.own_link):
+        current = releases.latest(link)
+        if current and current != release:
+            reason = releases.why_link_stays(link, release) or "that was made or promoted later"
+            advice = f"To make this the current one: {release.promote_command}"
+            warnings.append(f"`{link}` stays at {current.path.name}, because {reason}. {advice}")
+            break
     if (releases.folder / LATEST).is_file():
         warnings.append(f"This disk has no symbolic links, so `{LATEST}` is a text file with the name of its release.")
     return warnings

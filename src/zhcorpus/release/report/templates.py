@@ -4,6 +4,12 @@ from typing import Any
 
 import jinja2
 
+
+def shortened(text: str, characters: int) -> str:
+    """Return the start of a text, with an ellipsis if anything was left off."""
+    return text if len(text) <= characters else f"{text[:characters].rstrip()}…"
+
+
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.PackageLoader("zhcorpus.release.report", "pages"),
     autoescape=jinja2.select_autoescape(["html"]),
@@ -13,6 +19,7 @@ _ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _ENVIRONMENT.filters["grouped"] = "{:,}".format
+_ENVIRONMENT.filters["shortened"] = shortened
 
 
 def render(page: str, /, **values: Any) -> str:

@@ -7,6 +7,15 @@ _PAGES_NAMED = 10
 _EXPORT = (
     "This is from the Content File Export, which can lack pages. The site had no complete legacy dump of its date."
 )
+_START_OF_THE_DUMP = (
+    "This trial read only the start of the dump, which lacks most templates, conversion groups and redirects. "
+    "So a whole run keeps more sentences, and converts more regional words. A trial with --dump uses them all."
+)
+
+
+def what_a_trial_lacks(manifest: Manifest) -> str | None:
+    """Return a warning for a trial from the site. One of a local dump has all that a whole run has."""
+    return _START_OF_THE_DUMP if manifest.trial and manifest.source.layout != "local" else None
 
 
 def training_warnings(entries: int, entries_wanted: int, train_share: float, input_bytes: int) -> list[str]:
@@ -29,6 +38,8 @@ def warnings_of(manifest: Manifest) -> list[str]:
         warnings.append(f"Since {manifest.comparison.previous}, {manifest.comparison.shrank}, so this was kept aside.")
     if not manifest.counts.articles:
         warnings.append("The corpus is empty: no page of this dump is an article with prose that passes the filters.")
+    if lacking := what_a_trial_lacks(manifest):
+        warnings.append(lacking)
     if manifest.source.layout == "export":
         warnings.append(_EXPORT)
     gaps = manifest.gaps

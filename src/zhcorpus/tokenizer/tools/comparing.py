@@ -8,10 +8,11 @@ from pathlib import Path
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import Input, as_paths, open_inputs
 from zhcorpus.inputs.reading import documents
+from zhcorpus.release.manifest import FEWEST_CHARACTERS
 from zhcorpus.settings import TextOptions, check_text
 from zhcorpus.tokenizer.bytelevel import holds_part_of_a_character, token_bytes
 from zhcorpus.tokenizer.folder import load
-from zhcorpus.tokenizer.measure import Codec, Figures, Tally, codec_of, measure
+from zhcorpus.tokenizer.measure import Codec, Figures, Measurement, codec_of, measure
 from zhcorpus.tokenizer.tools.ranks import encoding_names, named_encoding
 
 
@@ -55,20 +56,35 @@ def compare(
 ) -> dict[str, Figures]:
     """Measure each tokenizer or tiktoken encoding on all inputs together. A release gives its validation split."""
     options = TextOptions(text_column=text_column, encoding=encoding)
-    return {name: together(tallies) for name, tallies in measure_each(names, as_paths(inputs), options).items()}
+    return {name: together(each) for name, each in measure_each(names, as_paths(inputs), options).items()}
 
 
-def measure_each(names: Sequence[str | Path], paths: Sequence[Path], options: TextOptions) -> dict[str, list[Tally]]:
-    """For each tokenizer, a tally for each input."""
+def measure_each(
+    names: Sequence[str | Path], paths: Sequence[Path], options: TextOptions
+) -> dict[str, list[Measurement]]:
+    """For each tokenizer, a measurement for each input."""
     with open_inputs(paths, options) as inputs:
+        for source in inputs:
+            if source.is_release:
+                _check_held_out_text(source)
         if not any(any(_documents(source)) for source in inputs):
             raise ZhcorpusError(f"There is no text in {', '.join(map(str, paths))}.")
         codecs = {str(name): _codec(name) for name in names}
         return {name: [measure(codec, _documents(source)) for source in inputs] for name, codec in codecs.items()}
 
 
-def together(tallies: Sequence[Tally]) -> Figures:
-    return sum(tallies[1:], start=tallies[0]).figures()
+def _check_held_out_text(release: Input) -> None:
+    """Refuse a release whose validation split is too small. Its train split would flatter a tokenizer made from it."""
+    characters = sum(map(len, documents(release.validation, release.options)))
+    if characters < FEWEST_CHARACTERS:
+        raise ZhcorpusError(
+            f"The validation split of {release.path} has {characters:,} characters, and comparing needs "
+            f"{FEWEST_CHARACTERS:,}: give --text a larger release, or text that no tokenizer here was trained on."
+        )
+
+
+def together(measurements: Sequence[Measurement]) -> Figures:
+    return sum(measurements[1:], start=measurements[0]).figures()
 
 
 def _documents(source: Input) -> Iterator[str]:
