@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhcorpus
-from zhcorpus.script.data import table
+from zhcorpus.script.data import read_toml
 from zhcorpus.script.variants import WIKI_VARIANTS
 
 
@@ -53,6 +53,9 @@ TO_TAIWAN = """
 大安里的里長干預了台中的事務 大安里的里長干預了台中的事務
 這種對于黨的广泛支持 這種對於黨的廣泛支持
 主题曲是《学園の国》 主題曲是《学園の国》
+他在选举里获胜，仿佛在城堡里 他在選舉裡獲勝，彷彿在城堡裡
+王明、于洋和张三、钟敬文都在场 王明、于洋和張三、鍾敬文都在場
+雨哗啦啦地下 雨嘩啦啦地下
 """
 TO_MAINLAND = """
 乾順二年，李乾順即位 乾顺二年，李乾顺即位
@@ -64,6 +67,12 @@ TO_MAINLAND = """
 他藉此反覆練習，聲名狼藉 他借此反复练习，声名狼藉
 徐巿與宏碁 徐巿与宏碁
 莊蹻與桓齮 庄蹻与桓𬺈
+慕容儁、陳陞、王濬與氾勝之到過烏坵 慕容儁、陈陞、王濬与氾胜之到过乌坵
+河水氾濫，英儁的官員獲得晉陞，奉命疏濬 河水泛滥，英俊的官员获得晋升，奉命疏浚
+黃霑與林峯雨露均霑，登上山峯 黄霑与林峯雨露均沾，登上山峰
+齊釐公釐清了案情 齐釐公厘清了案情
+她等候著成績，期盼著文化交流，憧憬著書店 她等候着成绩，期盼着文化交流，憧憬着书店
+他晚年著成一書，另著有《霧溪記》 他晚年著成一书，另著有《雾溪记》
 專輯「戀する東京」發行 专辑“戀する東京”发行
 他說「日語的の字很常見，大家愛用」 他说“日语的の字很常见，大家爱用”
 """
@@ -81,13 +90,52 @@ def test_names_and_japanese_keep_their_characters_and_old_forms_do_not(line):
     assert zhcorpus.convert(text, "zh-cn") == expected
 
 
+@pytest.mark.parametrize("pair", read_toml("simplified")["name_characters"].split())
+@pytest.mark.parametrize("surname", "陳李王張畢")
+def test_a_name_character_stays_after_a_surname(surname, pair):
+    assert zhcorpus.convert(f"{surname}{pair[0]}是官員。", "zh-cn")[1] == pair[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("遠い約束の場所", "遠い約束の場所"),
+        ("標題\n時をかける少女\n時間", "标题\n時をかける少女\n时间"),
+        ("運命的な戀は終わった。", "運命的な戀は終わった。"),
+        ("原題：遠い約束（遙遠的約定）", "原题：遠い約束（遥远的约定）"),
+        ("遙遠的約定／遠い約束", "遥远的约定／遠い約束"),
+        ("長澤雅美（日語：長澤まさみ）是演員", "长泽雅美（日语：長澤まさみ）是演员"),
+        ("東京（とうきょう）", "东京（とうきょう）"),
+        ("收錄「風（かぜ）の島」與《誰が為に》", "收录“風（かぜ）の島”与《誰が為に》"),
+        ("後來加入ジャニーズ事務所。", "后来加入ジャニーズ事务所。"),
+        ("暱稱是まーちゃん", "昵称是まーちゃん"),
+        ("寫作の，讀音相同", "写作の，读音相同"),
+    ],
+)
+def test_a_line_or_bracket_with_kana_is_japanese_unless_its_words_are_chinese(text, expected):
+    assert zhcorpus.convert(text, "zh-cn") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("北纬25°03’10”，东经121°30’20.5”", "北緯25°03’10”，東經121°30’20.5”"),
+        ("“甲”宽12”，型号是“A12”", "「甲」寬12”，型號是「A12」"),
+        ("他说“成绩是3’20”左右”", "他說「成績是3’20”左右」"),
+        ("“上一段\n长12”\n下一段。”", "「上一段\n長12”\n下一段。」"),
+    ],
+)
+def test_a_mark_of_seconds_or_inches_is_no_quotation_mark(text, expected):
+    assert zhcorpus.convert(text, "zh-tw") == expected
+
+
 @pytest.mark.parametrize("name", ["simplified", "traditional"])
-def test_every_rule_is_for_a_character_that_the_table_leaves_open(name):
-    own = table(name)
-    assert set(own["neighbours"]) | set(own["common"].replace("\n", "")) <= set(own["open"])
+def test_every_rule_is_for_a_character_that_the_table_calls_ambiguous(name):
+    own = read_toml(name)
+    assert set(own["neighbours"]) | set(own["everyday"].replace("\n", "")) <= set(own["ambiguous"])
 
 
-@given(st.text("著乾隨着后髮发裡里于干軟體の「」\n，a\ud800", max_size=30), st.sampled_from(WIKI_VARIANTS))
+@given(st.text("著乾隨着后髮发裡里于干軟體の「」（）1”昇\n，a\ud800", max_size=30), st.sampled_from(WIKI_VARIANTS))
 def test_each_line_is_converted_on_its_own(text, variant):
     by_line = [zhcorpus.convert(line, variant) for line in text.split("\n")]
     assert zhcorpus.convert(text, variant) == "\n".join(by_line)

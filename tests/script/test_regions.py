@@ -6,11 +6,11 @@ import pytest
 from zhconv_rs import zhconv
 
 import zhcorpus
-from zhcorpus.script.data import own_file
+from zhcorpus.script.data import read_data_file
 from zhcorpus.script.folding import folded
 from zhcorpus.script.regions import COLUMNS
 
-ROWS = [line.split("\t") for line in own_file("regions.tsv").splitlines() if "\t" in line]
+ROWS = [line.split("\t") for line in read_data_file("regions.tsv").splitlines() if "\t" in line]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,17 @@ def test_each_region_gets_its_words_and_a_script_keeps_the_authors(variant, expe
         ),
         *(
             (text, "zh-cn")
-            for text in ["軟體動物", "理查德", "資本主義大利潤", "辦公分為兩區", "厄瓜多爾", "陶淵明字元亮"]
+            for text in [
+                "軟體動物",
+                "理查德",
+                "資本主義大利潤",
+                "辦公分為兩區",
+                "厄瓜多爾",
+                "陶淵明字元亮",
+                "尼日利亞",
+                "四川普通話",
+                "江西元代",
+            ]
         ),
     ],
 )
@@ -57,7 +67,22 @@ def test_every_listed_word_becomes_the_regions_own_and_that_one_stays(variant):
     assert wrong == []
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("巴拉克·歐巴馬與唐納·川普", "巴拉克·奥巴马与唐纳·特朗普"),
+        ("義大利科學家生於義大利威尼斯", "意大利科学家生于意大利威尼斯"),
+        ("肯亞科學家到過葉門", "肯尼亚科学家到过也门"),
+        ("尼日河流經奈及利亞", "尼日尔河流经尼日利亚"),
+        ("湯瑪斯·傑佛遜讀過亞里斯多德", "托马斯·杰斐逊读过亚里士多德"),
+    ],
+)
+def test_a_name_is_replaced_beside_a_dot_or_another_word(text, expected):
+    assert zhcorpus.convert(text, "zh-cn") == expected
+
+
 def test_most_regional_words_are_as_in_mediawiki_and_few_other_clauses_differ(shared):
+    """Of the other clauses that differ, most have a name that only our list knows."""
     with gzip.open(shared / "text/zhwiki-hant.jsonl.gz") as lines:
         clauses = [clause for line in lines for clause in re.findall("[一-鿿]{4,}", json.loads(line)["text"])]
     ours = zhcorpus.convert("\n".join(clauses), "zh-cn").split("\n")
@@ -66,5 +91,5 @@ def test_most_regional_words_are_as_in_mediawiki_and_few_other_clauses_differ(sh
         shown = zhconv(clause, "zh-cn")
         is_regional = shown.replace("著", "着") != zhconv(clause, "zh-hans").replace("著", "着")
         (regional if is_regional else others).append(converted == shown)
-    assert sum(regional) / len(regional) >= 0.8
-    assert sum(others) / len(others) >= 0.99
+    assert sum(regional) / len(regional) >= 0.85
+    assert sum(others) / len(others) >= 0.98

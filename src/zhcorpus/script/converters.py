@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from zhcorpus.native.codepoints import to_codes
 from zhcorpus.script.folding import fold
-from zhcorpus.script.japanese import japanese_runs
-from zhcorpus.script.mixed import spell
+from zhcorpus.script.japanese import japanese_spans
+from zhcorpus.script.mixed import convert_script
 from zhcorpus.script.opencc import apply_configuration
 from zhcorpus.script.regions import Replacement, regional_words
 from zhcorpus.script.variants import CONFIGURATIONS, variant_name
@@ -26,24 +26,24 @@ def converter(variant: str) -> Callable[[str], str]:
 
 
 def _convert(text: str, variant: str) -> str:
-    spelt, words = script_and_words(text, variant)
-    return spliced(spelt, 0, len(spelt), words)
+    converted, words = convert_and_find_words(text, variant)
+    return with_replacements(converted, 0, len(converted), words)
 
 
-def script_and_words(text: str, variant: str) -> tuple[str, list[Replacement]]:
-    """For one of the wiki's variants: the text in its script, at the same length, and what is to be replaced in it."""
+def convert_and_find_words(text: str, variant: str) -> tuple[str, list[Replacement]]:
+    """Return the text in the script of a wiki's variant, at the same length, and the regional words to replace."""
     codes = to_codes(text)
     folded_text = fold(codes)
-    kept = []
-    for start, end in japanese_runs(text, codes):
+    japanese = []
+    for start, end in japanese_spans(text, codes):
         folded_text[start:end] = _SPACE
-        kept.append(Replacement(start, end, text[start:end]))
-    spelt = spell(codes, folded_text, variant)
-    return spliced(spelt, 0, len(spelt), kept), regional_words(folded_text, variant)
+        japanese.append(Replacement(start, end, text[start:end]))
+    converted = convert_script(text, codes, folded_text, variant)
+    return with_replacements(converted, 0, len(converted), japanese), regional_words(folded_text, variant)
 
 
-def spliced(text: str, start: int, end: int, replacements: Iterable[Replacement]) -> str:
-    """`text[start:end]` with the replacements, which lie in it and are in order."""
+def with_replacements(text: str, start: int, end: int, replacements: Iterable[Replacement]) -> str:
+    """Return `text[start:end]` with the replacements, which lie in it and are in order."""
     parts: list[str] = []
     for match_start, match_end, target in replacements:
         parts += text[start:match_start], target

@@ -10,7 +10,7 @@ import numpy as np
 
 from zhcorpus.native.codepoints import CODE_POINTS, Codes, to_codes, to_text
 from zhcorpus.native.kernels import kernel
-from zhcorpus.script.data import opencc_dictionary, pairs, table
+from zhcorpus.script.data import opencc_dictionary, parse_pairs, read_toml
 
 
 def code_table(characters: Mapping[str, str]) -> Codes:
@@ -21,8 +21,8 @@ def code_table(characters: Mapping[str, str]) -> Codes:
 
 
 @kernel
-def looked_up(codes: Codes, table: Codes) -> Codes:
-    """This is several times as quick as numpy's `take`, which first widens every index."""
+def translate(codes: Codes, table: Codes) -> Codes:
+    """Look each code up in the table. This is several times as quick as numpy's `take`, which widens each index."""
     result = np.empty(len(codes), np.uint32)
     for at, code in enumerate(codes):
         result[at] = table[code]
@@ -31,16 +31,18 @@ def looked_up(codes: Codes, table: Codes) -> Codes:
 
 @cache
 def simplified_characters() -> dict[str, str]:
-    return opencc_dictionary("TSCharacters") | pairs(table("simplified")["characters"])
+    return opencc_dictionary("TSCharacters") | parse_pairs(read_toml("simplified")["characters"])
 
 
 @cache
 def _folding() -> Codes:
-    return code_table(pairs(table("simplified")["folded"]))[code_table(simplified_characters())]
+    corrections = read_toml("simplified")
+    also_folded = parse_pairs(corrections["folded"]) | parse_pairs(corrections["name_characters"])
+    return code_table(also_folded)[code_table(simplified_characters())]
 
 
 def fold(codes: Codes) -> Codes:
-    return looked_up(codes, _folding())
+    return translate(codes, _folding())
 
 
 def folded(text: str) -> str:

@@ -3,7 +3,6 @@
 It changes characters and never words, so a text keeps its length.
 """
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -11,56 +10,22 @@ from typing import Any
 import numpy as np
 
 from zhcorpus.native.codepoints import Codes, to_codes, to_text
-from zhcorpus.script.data import opencc_dictionary, pairs, table
-from zhcorpus.script.folding import code_table, fold, looked_up, simplified_characters
-from zhcorpus.script.spelling import Script, Speller
+from zhcorpus.script.characters import CharacterConverter, Script
+from zhcorpus.script.data import jieba_words_with, opencc_dictionary, parse_pairs, read_toml
+from zhcorpus.script.folding import code_table, fold, simplified_characters, translate
+from zhcorpus.script.quotes import mend_quotation_marks
 
-_QUOTED = re.compile("‘([^‘’\n]*)’")
 _ZHU = ord("著")
 
 
-def _words(dictionary: str, own: Mapping[str, Any]) -> list[str]:
-    """The words whose spelling is known. Ours come last, so that they win."""
-    ignored = set(own["ignored_words"].split())
-    words = [word for key, word in opencc_dictionary(dictionary).items() if key not in ignored and word not in ignored]
-    return words + str(own["words"]).split()
-
-
-@cache
-def _simplified() -> Speller:
-    own = table("simplified")
-    # OpenCC lists the words in which 乾 means dry only for the other direction.
-    dry = [word for word, traditional in opencc_dictionary("STPhrases").items() if "干" in word and "乾" in traditional]
-    return Speller(Script.SIMPLIFIED, simplified_characters(), dry + _words("TSPhrases", own), own)
-
-
-@cache
-def _traditional() -> Speller:
-    own = table("traditional")
-    characters = opencc_dictionary("STCharacters") | pairs(own["characters"])
-    return Speller(Script.TRADITIONAL, characters, _words("STPhrases", own), own)
-
-
-@cache
-def _regional_forms(variant: str) -> Codes:
-    own = table("traditional")["forms"]
-    forms = opencc_dictionary("TWVariants") if variant == "zh-tw" else {}
-    return code_table(forms | pairs(f"{own['all']} {own[variant]}"))
-
-
-def spell(text: Codes, folded_text: Codes, variant: str) -> str:
+def convert_script(text: str, codes: Codes, folded_text: Codes, variant: str) -> str:
+    """Return the text in the script of `variant`. `codes` and `folded_text` are those of `text`."""
     if variant in ("zh-cn", "zh-hans"):
-        return to_text(_simplified().spell(text, folded_text))
-    spelt = looked_up(_traditional().spell(text, folded_text), _regional_forms(variant))
-    if variant == "zh-hk" and _ZHU in text:  # Hong Kong tells 着 from 著, as the mainland does.
-        spelt = np.where(text == _ZHU, _simplified().spell(text, folded_text), spelt)
-    return _QUOTED.sub(_corner_brackets, to_text(spelt))
-
-
-def _corner_brackets(quote: re.Match[str]) -> str:
-    if quote[1].isascii():
-        return quote[0]
-    return f"『{quote[1]}』"
+        return to_text(_simplified().convert(codes, folded_text))
+    result = translate(_traditional().convert(codes, folded_text), _regional_forms(variant))
+    if variant == "zh-hk" and "著" in text:  # Hong Kong tells 着 from 著, as the mainland does.
+        result = np.where(codes == _ZHU, _simplified().convert(codes, folded_text), result)
+    return mend_quotation_marks(to_text(result), text)
 
 
 def to_simplified(name: str) -> str:
@@ -68,4 +33,43 @@ def to_simplified(name: str) -> str:
     if name.isascii():
         return name
     codes = to_codes(name)
-    return spell(codes, fold(codes), "zh-hans")
+    return convert_script(name, codes, fold(codes), "zh-hans")
+
+
+@cache
+def _simplified() -> CharacterConverter:
+    """A character of `name_characters` stays as it is, but for the everyday words of jieba's dictionary."""
+    corrections = dict(read_toml("simplified"))
+    name_characters = parse_pairs(corrections["name_characters"])
+    corrections["ambiguous"] += "".join(name_characters)
+    usual_forms = simplified_characters() | {character: character for character in name_characters}
+
+    everyday_words = jieba_words_with("著" + "".join(name_characters.values()))
+    # OpenCC lists the words in which 乾 means dry only for the other direction.
+    dry = [word for word, traditional in opencc_dictionary("STPhrases").items() if "干" in word and "乾" in traditional]
+    words = _known_words({word: word for word in everyday_words + dry} | opencc_dictionary("TSPhrases"), corrections)
+    # A listed name would give its character to a namesake: 陈昇 would turn 陳陞 into 陈昇.
+    words = [word for word in words if name_characters.keys().isdisjoint(word)]
+    return CharacterConverter(Script.SIMPLIFIED, usual_forms, words, corrections)
+
+
+@cache
+def _traditional() -> CharacterConverter:
+    corrections = read_toml("traditional")
+    usual_forms = opencc_dictionary("STCharacters") | parse_pairs(corrections["characters"])
+    words = _known_words(opencc_dictionary("STPhrases"), corrections)
+    return CharacterConverter(Script.TRADITIONAL, usual_forms, words, corrections)
+
+
+def _known_words(dictionary: Mapping[str, str], corrections: Mapping[str, Any]) -> list[str]:
+    """Return the dictionary's converted words without those that we ignore, and then ours, which win by coming last."""
+    ignored = set(corrections["ignored_words"].split())
+    words = [word for key, word in dictionary.items() if key not in ignored and word not in ignored]
+    return words + str(corrections["words"]).split()
+
+
+@cache
+def _regional_forms(variant: str) -> Codes:
+    ours = read_toml("traditional")["forms"]
+    forms = opencc_dictionary("TWVariants") if variant == "zh-tw" else {}
+    return code_table(forms | parse_pairs(f"{ours['all']} {ours[variant]}"))

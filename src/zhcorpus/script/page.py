@@ -8,7 +8,7 @@ from operator import itemgetter
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.script.converters import converter, script_and_words, spliced
+from zhcorpus.script.converters import convert_and_find_words, converter, with_replacements
 from zhcorpus.script.markup import RuleChange, replacements
 from zhcorpus.script.opencc import find_all
 from zhcorpus.script.regions import Replacement
@@ -61,7 +61,7 @@ class PageConverter:
         for replacement in replaced:
             by_piece.setdefault(bisect_right(starts, replacement.start) - 1, []).append(replacement)
         for number, own in by_piece.items():
-            pieces[number] = spliced(converted, starts[number], starts[number + 1] - 1, own)
+            pieces[number] = with_replacements(converted, starts[number], starts[number + 1] - 1, own)
         return pieces
 
     def _apply(self, change: RuleChange, offset: int) -> None:
@@ -77,7 +77,7 @@ class PageConverter:
         ruled = _chosen(matches, starts)
         # Spaces stand where rules apply, so that no word of ours reaches into them.
         blanks = [Replacement(start, end, " " * (end - start)) for start, end, _ in ruled]
-        converted, words = script_and_words(spliced(text, 0, len(text), blanks), self._variant)
+        converted, words = convert_and_find_words(with_replacements(text, 0, len(text), blanks), self._variant)
         not_removed = [word for word in words if (word.start, -word.end) not in matches]
         return converted, sorted(ruled + not_removed)
 

@@ -1,17 +1,17 @@
 """Words that differ between the mainland, Taiwan and Hong Kong. `data/regions.tsv` lists them."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from zhcorpus.native.codepoints import Codes
-from zhcorpus.script.data import own_file, table
+from zhcorpus.native.codepoints import Codes, to_text
+from zhcorpus.script.data import read_data_file, read_toml
 from zhcorpus.script.folding import folded
-from zhcorpus.script.words import WordList, find_words, word_list
+from zhcorpus.script.words import COMMON_FREQUENCY, WordList, find_words, is_common_word, word_list
 
 COLUMNS = ("zh-cn", "zh-tw", "zh-hk")
-_ONLY_WRITTEN = "*"  # This marks a word that has another sense too, and so is never replaced.
-_SHORT_NAME = 3  # A name of up to this length may be a part of a longer one, as 查德 is of 理查德.
-_FREQUENCY = 100  # jieba's dictionary has few words of Taiwan and Hong Kong. This is that of a fairly common word.
+_NEVER_REPLACED = "*"  # This marks a word that has another sense too, and so is never replaced.
+_SHORT_NAME = 2  # A name of up to this length may be a part of a longer one, as 查德 is of 理查德.
 
 
 class Replacement(NamedTuple):
@@ -21,48 +21,53 @@ class Replacement(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    source: str
+    source: str  # It is folded.
     target: str | None  # None keeps a longer word from being taken apart, as in 软体动物.
-    is_name: bool
+    is_name: bool = False
 
 
 def _entries(variant: str) -> list[_Entry]:
-    entries = []
+    """Read what `variant` replaces, and the longer words within which it replaces nothing."""
+    entries: list[_Entry] = []
+    own_words: list[str] = []
     is_name = False
-    for line in own_file("regions.tsv").splitlines():
+    column = COLUMNS.index(variant)
+    text = read_data_file("regions.tsv")
+    for line, folded_line in zip(text.splitlines(), folded(text).splitlines(), strict=True):
         if line.startswith("["):
             is_name = line == "[names]"
         elif line.startswith("="):
-            entries += [_Entry(word, None, False) for word in line[1:].split()]
-        elif line and not line.startswith("#"):
-            row = dict(zip(COLUMNS, map(str.split, line.split("\t")), strict=True))
-            entries += _entries_of_row(row, variant, is_name)
-    return entries
-
-
-def _entries_of_row(row: dict[str, list[str]], variant: str, is_name: bool) -> list[_Entry]:
-    own = [word.removesuffix(_ONLY_WRITTEN) for word in row[variant]]
-    if own == ["-"]:
-        return []
-    at_home = set(map(folded, own))
-    others = [word for words in row.values() for word in words if word != "-" and not word.endswith(_ONLY_WRITTEN)]
-    entries = [_Entry(word, own[0], is_name) for word in others if folded(word) not in at_home]
+            entries += [_Entry(word, None) for word in folded_line[1:].split()]
+        elif "\t" in line and (target := _words_in(line, column)[0]) != "-":
+            own = _words_in(folded_line, column)
+            sources = [word for word in folded_line.split() if word not in ("-", *own) and _NEVER_REPLACED not in word]
+            entries += [_Entry(word, target, is_name) for word in sources]
+            own_words += own
     # The region's own word may hold another region's, as 厄瓜多尔 holds 厄瓜多.
-    return entries + [_Entry(word, None, is_name) for word in own if any(_is_part(e.source, word) for e in entries)]
+    replaced = {entry.source for entry in entries if entry.target}
+    return entries + [_Entry(word, None) for word in own_words if not replaced.isdisjoint(_parts(word))]
 
 
-def _is_part(part: str, word: str) -> bool:
-    return folded(part) in folded(word)
+def _words_in(line: str, column: int) -> list[str]:
+    return line.split("\t")[column].replace(_NEVER_REPLACED, "").split()
+
+
+def _parts(word: str) -> Iterator[str]:
+    """Yield every shorter run of the word's characters."""
+    for length in range(1, len(word)):
+        for start in range(len(word) - length + 1):
+            yield word[start : start + length]
 
 
 @cache
 def _listed(variant: str) -> tuple[WordList, list[_Entry]]:
     entries = _entries(variant)
-    return word_list([entry.source for entry in entries], _FREQUENCY), entries
+    # jieba's dictionary has few words of Taiwan and Hong Kong, so each listed word counts as a common one.
+    return word_list([entry.source for entry in entries], COMMON_FREQUENCY), entries
 
 
 def regional_words(folded_text: Codes, variant: str) -> list[Replacement]:
-    """The other regions' words in the text, in order, each with the word of `variant`."""
+    """Return the other regions' words in the text, in order, each with the word of `variant`."""
     if variant not in COLUMNS:
         return []
     words, entries = _listed(variant)
@@ -75,7 +80,10 @@ def regional_words(folded_text: Codes, variant: str) -> list[Replacement]:
 
 
 def _is_in_longer_name(text: Codes, start: int, end: int) -> bool:
+    """Tell whether a short name touches a syllable of foreign names that is no part of a word, as 科 is of 科学."""
     if end - start > _SHORT_NAME:
         return False
-    neighbours = [*text[max(start - 1, 0) : start], *text[end : end + 1]]
-    return any(chr(code) in table("classes")["foreign"] for code in neighbours)
+    before, after = to_text(text[max(start - 2, 0) : start]), to_text(text[end : end + 2])
+    syllables = set(read_toml("classes")["foreign"])
+    goes_on_before = before[-1:] in syllables and not is_common_word(before)
+    return goes_on_before or (after[:1] in syllables and not is_common_word(after))

@@ -15,7 +15,7 @@ WordTable = NDArray[np.int64]
 _HASH, _VALUE = 0, 1
 NO_WORD = -1  # This is the value of a prefix that is no word itself.
 ABSENT = -2  # This is the value of an empty slot: no word starts with these characters.
-START = np.int64(0x243F6A8885A308D3)  # This is the hash of no characters.
+EMPTY_HASH = np.int64(0x243F6A8885A308D3)  # This is the hash of no characters.
 _MULTIPLIER = np.int64(0x5851F42D4C957F2D)
 _SPACE, _NEWLINE, _ZERO = map(ord, " \n0")
 
@@ -31,7 +31,7 @@ def word_table(lines: Codes, prefixes: int) -> WordTable:
 
 
 @inlined
-def extended(prefix: np.int64, character: int) -> np.int64:
+def extend_hash(prefix: np.int64, character: int) -> np.int64:
     """The hash of a prefix with one more character."""
     mixed = (prefix ^ np.int64(character)) * _MULTIPLIER
     return mixed ^ (mixed >> 32)
@@ -54,9 +54,9 @@ def value_at(table: WordTable, prefix: np.int64) -> int:
 
 @inlined
 def value_of(table: WordTable, word: Codes) -> int:
-    prefix = START
+    prefix = EMPTY_HASH
     for character in word:
-        prefix = extended(prefix, character)
+        prefix = extend_hash(prefix, character)
     return value_at(table, prefix)
 
 
@@ -64,9 +64,9 @@ def value_of(table: WordTable, word: Codes) -> int:
 def _fill(table: WordTable, lines: Codes) -> None:
     at = 0
     while at < len(lines):
-        prefix, slot, number = START, 0, 0
+        prefix, slot, number = EMPTY_HASH, 0, 0
         while lines[at] != _SPACE:
-            prefix = extended(prefix, lines[at])
+            prefix = extend_hash(prefix, lines[at])
             slot = _slot_of(table, prefix)
             table[slot, _HASH] = prefix
             table[slot, _VALUE] = max(table[slot, _VALUE], NO_WORD)

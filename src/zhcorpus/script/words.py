@@ -17,16 +17,17 @@ from zhcorpus.native.codepoints import Codes, to_codes
 from zhcorpus.native.kernels import inlined, kernel
 from zhcorpus.script.data import jieba_dictionary
 from zhcorpus.script.folding import fold
-from zhcorpus.script.word_table import ABSENT, START, WordTable, extended, value_at, value_of, word_table
+from zhcorpus.script.word_table import ABSENT, EMPTY_HASH, WordTable, extend_hash, value_at, value_of, word_table
 
 Matches = NDArray[np.int32]  # Each row is the start of a word, its end, its number in the list, and its frequency.
 _Flags = NDArray[np.bool_]
-_FIRST_MASK, _SECOND_MASK = 0x7FFF, 0x1F  # These bits of a word's first two characters are its opening.
+_FIRST_MASK, _SECOND_MASK = 0x7FFF, 0x1F  # These bits of a word's first two characters index `first_pairs`.
 _Cuts = NDArray[np.uint8]
 _NO_CUT, _BETWEEN_PARTS, _BETWEEN_WORDS = range(3)  # Each place in the text is one of these.
 _JIEBA_PREFIXES = 500_000  # Its 349,000 words have 498,000 prefixes.
 _JIEBA_TOTAL = 60e6  # This is the sum of its frequencies.
 _RAREST = 3  # This is the frequency of its rarest words.
+COMMON_FREQUENCY = 100  # This is the frequency of a fairly common word.
 _UNKNOWN_CHARACTER = math.log(1 / _JIEBA_TOTAL)  # A character that it lacks counts as seen once.
 
 
@@ -34,11 +35,11 @@ class WordList(NamedTuple):
     numbers: WordTable  # of the listed words, by their place in the list
     frequencies: WordTable  # of all words
     least_frequency: int
-    openings: _Flags  # whether a listed word may start with two characters
+    first_pairs: _Flags  # whether a listed word may start with two characters
 
 
-class _Readings(NamedTuple):
-    """For each place in a clause, the likeliest reading of the rest of it."""
+class _BestCuts(NamedTuple):
+    """For each place in a clause, the likeliest way to cut the rest of it into words."""
 
     scores: NDArray[np.float64]  # the logarithm of its probability
     ends: NDArray[np.int64]  # where its first word ends
@@ -49,43 +50,53 @@ def _frequencies() -> WordTable:
     return word_table(fold(to_codes(jieba_dictionary())), _JIEBA_PREFIXES)
 
 
+def is_common_word(folded_pair: str) -> bool:
+    """Tell whether these two characters make a common word. Fewer than two make none."""
+    return len(folded_pair) == 2 and _frequency_of(_frequencies(), to_codes(folded_pair)) >= COMMON_FREQUENCY
+
+
+@kernel
+def _frequency_of(frequencies: WordTable, word: Codes) -> int:
+    return value_of(frequencies, word)
+
+
 def word_list(words: Sequence[str], least_frequency: int = _RAREST) -> WordList:
-    """Of two words that fold to the same, the later one is found.
+    """Prepare words for `find_words`. Of two that fold to the same, the later one is found.
 
     Against the words around it, a listed word counts as if it had at least `least_frequency` in jieba's dictionary.
     """
     lines = "".join(f"{word} {number}\n" for number, word in enumerate(words))
     numbers = word_table(fold(to_codes(lines)), sum(map(len, words)))
-    return WordList(numbers, _frequencies(), least_frequency, _openings(words))
+    return WordList(numbers, _frequencies(), least_frequency, _first_pairs(words))
 
 
-def _openings(words: Sequence[str]) -> _Flags:
-    """This table rules out most places of a text, at far less cost than a search for the words."""
-    openings = np.zeros((_FIRST_MASK + 1, _SECOND_MASK + 1), np.bool_)
+def _first_pairs(words: Sequence[str]) -> _Flags:
+    """Mark each word's first two characters. That rules out most places of a text at far less cost than a search."""
+    first_pairs = np.zeros((_FIRST_MASK + 1, _SECOND_MASK + 1), np.bool_)
     starts = fold(to_codes("".join(word[:2] for word in words if len(word) > 1)))
-    openings[starts[::2] & _FIRST_MASK, starts[1::2] & _SECOND_MASK] = True
-    openings[fold(to_codes("".join(word for word in words if len(word) == 1))) & _FIRST_MASK] = True
-    return openings
+    first_pairs[starts[::2] & _FIRST_MASK, starts[1::2] & _SECOND_MASK] = True
+    first_pairs[fold(to_codes("".join(word for word in words if len(word) == 1))) & _FIRST_MASK] = True
+    return first_pairs
 
 
 @kernel
 def find_words(text: Codes, words: WordList) -> Matches:
-    """`text` is folded. The leftmost word wins, and of those the longest."""
+    """Find the listed words in a folded text. The leftmost word wins, and of those the longest."""
     matches = np.empty((len(text), 4), np.int32)
-    readings = _Readings(np.empty(len(text) + 1), np.empty(len(text) + 1, np.int64))
+    best = _BestCuts(np.empty(len(text) + 1), np.empty(len(text) + 1, np.int64))
     cuts = np.full(len(text) + 1, _BETWEEN_WORDS, np.uint8)  # They are right only up to `clause_end`.
-    openings = words.openings
+    first_pairs = words.first_pairs
     count = at = clause_end = 0
     while at < len(text):
-        if at + 1 < len(text) and not openings[text[at] & _FIRST_MASK, text[at + 1] & _SECOND_MASK]:
+        if at + 1 < len(text) and not first_pairs[text[at] & _FIRST_MASK, text[at + 1] & _SECOND_MASK]:
             at += 1
             continue
         end, number = _longest_listed(text, at, cuts, words.numbers)
         if number < 0:
             at += 1
         elif at >= clause_end:
-            clause_start, clause_end = _clause_around(text, at)
-            _cut(text, clause_start, clause_end, words, readings, cuts)
+            clause_start, clause_end = clause_around(text, at)
+            _mark_cuts(text, clause_start, clause_end, words, best, cuts)
         else:
             match = matches[count]  # Assigning a whole row would take numba seconds longer to compile.
             match[0], match[1], match[2] = at, end, number
@@ -99,10 +110,10 @@ def find_words(text: Codes, words: WordList) -> Matches:
 def _longest_listed(text: Codes, start: int, cuts: _Cuts, numbers: WordTable) -> tuple[int, int]:
     """The end and the number of the longest listed word that counts, from `start` on. The number may be -1."""
     found = start, -1
-    prefix, at = START, start
+    prefix, at = EMPTY_HASH, start
     is_one_word = True
     while cuts[start] != _NO_CUT and at < len(text):
-        prefix = extended(prefix, text[at])
+        prefix = extend_hash(prefix, text[at])
         number = value_at(numbers, prefix)
         at += 1
         if number == ABSENT:
@@ -116,12 +127,12 @@ def _longest_listed(text: Codes, start: int, cuts: _Cuts, numbers: WordTable) ->
 
 @inlined
 def _ends_clause(character: int) -> bool:
-    """These are spaces and the common punctuation, but not the dot within a foreign name."""
+    """Tell whether it is a space or common punctuation. The dot within a foreign name ends no clause."""
     return character <= 0x2C or 0x3000 <= character <= 0x3002 or 0xFF00 <= character <= 0xFF1F
 
 
 @inlined
-def _clause_around(text: Codes, at: int) -> tuple[int, int]:
+def clause_around(text: Codes, at: int) -> tuple[int, int]:
     start, end = at, at + 1
     while start > 0 and not _ends_clause(text[start - 1]):
         start -= 1
@@ -131,31 +142,31 @@ def _clause_around(text: Codes, at: int) -> tuple[int, int]:
 
 
 @kernel
-def _cut(text: Codes, start: int, end: int, words: WordList, readings: _Readings, cuts: _Cuts) -> None:
+def _mark_cuts(text: Codes, start: int, end: int, words: WordList, best: _BestCuts, cuts: _Cuts) -> None:
     """Mark the cuts within the clause from `start` to `end`."""
     cuts[start + 1 : end] = _NO_CUT
-    _read(text, start, end, end - start, words, readings)
+    _score_cuts(text, start, end, end - start, words, best)
     while start < end:
-        word_end = readings.ends[start]
+        word_end = best.ends[start]
         if word_end - start > 2:
-            _read(text, start, word_end, word_end - start - 1, words, readings)
+            _score_cuts(text, start, word_end, word_end - start - 1, words, best)
         while start < word_end:
-            start = readings.ends[start]
+            start = best.ends[start]
             cuts[start] = _BETWEEN_PARTS
         cuts[word_end] = _BETWEEN_WORDS
 
 
 @kernel
-def _read(text: Codes, first: int, last: int, longest: int, words: WordList, readings: _Readings) -> None:
-    """Fill in the readings of `text[first:last]`, from its end backwards. No word is longer than `longest`."""
+def _score_cuts(text: Codes, first: int, last: int, longest: int, words: WordList, best: _BestCuts) -> None:
+    """Fill in the best cuts of `text[first:last]`, from its end backwards. No word is longer than `longest`."""
     numbers, frequencies, least_frequency, _ = words
-    scores, ends = readings
+    scores, ends = best
     scores[last] = 0.0
     for start in range(last - 1, first - 1, -1):
         scores[start], ends[start] = _UNKNOWN_CHARACTER + scores[start + 1], start + 1
-        prefix = START
+        prefix = EMPTY_HASH
         for end in range(start + 1, min(start + longest, last) + 1):
-            prefix = extended(prefix, text[end - 1])
+            prefix = extend_hash(prefix, text[end - 1])
             frequency, number = value_at(frequencies, prefix), value_at(numbers, prefix)
             if frequency == ABSENT and number == ABSENT:
                 break
