@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhcorpus
-from zhcorpus.script.data import read_toml
+from zhcorpus.script.data import parse_pairs, read_toml
 from zhcorpus.script.variants import WIKI_VARIANTS
 
 
@@ -70,7 +70,7 @@ TO_MAINLAND = """
 慕容儁、陳陞、王濬與氾勝之到過烏坵 慕容儁、陈陞、王濬与氾胜之到过乌坵
 河水氾濫，英儁的官員獲得晉陞，奉命疏濬 河水泛滥，英俊的官员获得晋升，奉命疏浚
 黃霑與林峯雨露均霑，登上山峯 黄霑与林峯雨露均沾，登上山峰
-齊釐公釐清了案情 齐釐公厘清了案情
+齊釐公已釐清案情 齐釐公已厘清案情
 她等候著成績，期盼著文化交流，憧憬著書店 她等候着成绩，期盼着文化交流，憧憬着书店
 他晚年著成一書，另著有《霧溪記》 他晚年著成一书，另著有《雾溪记》
 專輯「戀する東京」發行 专辑“戀する東京”发行
@@ -90,10 +90,10 @@ def test_names_and_japanese_keep_their_characters_and_old_forms_do_not(line):
     assert zhcorpus.convert(text, "zh-cn") == expected
 
 
-@pytest.mark.parametrize("pair", read_toml("simplified")["name_characters"].split())
 @pytest.mark.parametrize("surname", "陳李王張畢")
-def test_a_name_character_stays_after_a_surname(surname, pair):
-    assert zhcorpus.convert(f"{surname}{pair[0]}是官員。", "zh-cn")[1] == pair[0]
+def test_every_name_character_stays_after_a_surname(surname):
+    characters = list(parse_pairs(read_toml("simplified")["name_characters"]))
+    assert [zhcorpus.convert(f"{surname}{name}是官員。", "zh-cn")[1] for name in characters] == characters
 
 
 @pytest.mark.parametrize(
@@ -105,6 +105,7 @@ def test_a_name_character_stays_after_a_surname(surname, pair):
         ("原題：遠い約束（遙遠的約定）", "原题：遠い約束（遥远的约定）"),
         ("遙遠的約定／遠い約束", "遥远的约定／遠い約束"),
         ("長澤雅美（日語：長澤まさみ）是演員", "长泽雅美（日语：長澤まさみ）是演员"),
+        ("長澤まさみ、張學友", "長澤まさみ、张学友"),
         ("東京（とうきょう）", "东京（とうきょう）"),
         ("收錄「風（かぜ）の島」與《誰が為に》", "收录“風（かぜ）の島”与《誰が為に》"),
         ("後來加入ジャニーズ事務所。", "后来加入ジャニーズ事务所。"),

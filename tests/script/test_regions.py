@@ -36,18 +36,9 @@ def test_each_region_gets_its_words_and_a_script_keeps_the_authors(variant, expe
         ),
         *(
             (text, "zh-cn")
-            for text in [
-                "軟體動物",
-                "理查德",
-                "資本主義大利潤",
-                "辦公分為兩區",
-                "厄瓜多爾",
-                "陶淵明字元亮",
-                "尼日利亞",
-                "四川普通話",
-                "江西元代",
-            ]
+            for text in ["軟體動物", "理查德", "資本主義大利潤", "辦公分為兩區", "厄瓜多爾", "陶淵明字元亮"]
         ),
+        *((text, "zh-cn") for text in ["尼日利亞", "四川普通話", "江西元代"]),
     ],
 )
 def test_nothing_is_replaced_across_words_or_within_a_longer_one(text, variant):

@@ -20,9 +20,6 @@ NOT_YET_RIGHT = """
 
     icon-is-the-value block-formula-in-line label-behind-a-wikidata-test
     tex-comment-takes-the-rest caption-with-blank-line unclosed-code-takes-next-field
-
-    seconds-mark-becomes-quote japanese-outside-quotes name-gets-a-third-character aspect-particle-before-cheng
-    variant-character-in-a-name
 """.split()
 
 

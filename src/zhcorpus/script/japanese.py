@@ -12,10 +12,10 @@ _CHARACTERS_FOR_ONE_KANA = 8  # With fewer kana than this allows, it is Chinese 
 # Japanese has no full-width comma, so a quotation with one is Chinese. Of nested quotations, this is the innermost.
 _QUOTED = re.compile("(?<=[《〈「『“‘])[^《》〈〉「」『』“”‘’，]+(?=[》〉」』”’])")
 _BRACKETED = re.compile("[（(][^（）()]*[）)]")
-# These marks part a label or a translation from the Japanese, as in 原題：遠い約束.
-_PHRASE = re.compile("[^《》〈〉「」『』“”‘’（）()：；/／]+")
-# Japanese hardly has these words. Its 的 comes before な or に, and its sentences end in hiragana.
-_SIGN_OF_CHINESE = re.compile("[，是這这們们於于與稱為为]|的(?![なに])|(?<![ぁ-ゖ])。")
+# These marks part a label, a translation or another name from the Japanese, as in 原題：遠い約束.
+_PHRASE = re.compile("[^《》〈〉「」『』“”‘’（）()：；、/／]+")
+_CHINESE_SENTENCE = re.compile("，|(?<![ぁ-ゖ])。")  # A Japanese sentence ends in hiragana.
+_CHINESE_WORD = re.compile("[，是這这們们於于與稱為为]|的(?![なに])")
 
 _Span = tuple[int, int]
 
@@ -29,15 +29,15 @@ def japanese_spans(text: str, codes: Codes) -> Iterator[_Span]:
 
 
 def _spans_in_line(line: str) -> Iterator[_Span]:
-    """In a line of Chinese, only what stands in quotation marks or brackets can be Japanese."""
+    """In a Chinese sentence, only what stands in quotation marks or brackets can be Japanese."""
     yield from (quoted.span() for quoted in _QUOTED.finditer(line) if _has_enough_kana(quoted[0]))
     unquoted = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), line)
     places = [(0, len(line))]
-    if _SIGN_OF_CHINESE.search(_BRACKETED.sub("", unquoted)):
+    if _CHINESE_SENTENCE.search(_BRACKETED.sub("", unquoted)):
         places = [bracketed.span() for bracketed in _BRACKETED.finditer(unquoted)]
     for start, end in places:
         for phrase in _PHRASE.finditer(unquoted, start, end):
-            if _has_enough_kana(phrase[0]) and not _SIGN_OF_CHINESE.search(phrase[0]):
+            if _has_enough_kana(phrase[0]) and not _CHINESE_WORD.search(phrase[0]):
                 yield phrase.span()
 
 

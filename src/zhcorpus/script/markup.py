@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from zhcorpus.script.converters import converter
-from zhcorpus.script.rules import FALLBACKS, REGIONS, parse_rule, unchanging_rule, variant_code
-from zhcorpus.script.variants import WIKI_VARIANTS, side_of
+from zhcorpus.script.rules import FALLBACKS, REGIONS, keep_word_rule, parse_rule, variant_code
+from zhcorpus.script.variants import WIKI_VARIANTS, markup_side
 
 _FLAGS = re.compile(r"([A-Za-z; -]{0,60})\|")
 _BRACKETS = re.compile(r"(-\{(?:R\|)?|\}-)")
@@ -40,7 +40,7 @@ def read_markup(body: str, variant: str) -> Markup:
     if "N" in flags:
         return Markup(REGIONS.get(variant_code(body) or "", ""))
     if not flags.isdisjoint(REGIONS) and flags.isdisjoint("H-"):
-        return _filtered(body, flags, variant)
+        return _limited_to_variants(body, flags, variant)
 
     change = None
     if flags & {"A", "H", "-"}:
@@ -49,7 +49,7 @@ def read_markup(body: str, variant: str) -> Markup:
     return Markup(_shown(body, flags, variant), change, title)
 
 
-def _filtered(text: str, allowed: set[str], variant: str) -> Markup:
+def _limited_to_variants(text: str, allowed: set[str], variant: str) -> Markup:
     """`-{zh-hans;zh-hant|text}-` lets the text be converted only to the variants that it names."""
     if variant in allowed or variant not in WIKI_VARIANTS:
         return Markup(text, is_finished=False)
@@ -60,10 +60,10 @@ def _filtered(text: str, allowed: set[str], variant: str) -> Markup:
 
 
 def _rule_change(text: str, variant: str, removes: bool = False) -> RuleChange | None:
-    """Only the wiki's own variants follow rules."""
+    """Return what the rule changes from here on. Only the wiki's own variants follow rules."""
     if variant not in WIKI_VARIANTS or not text:
         return None
-    rule = parse_rule(text) or unchanging_rule(text)
+    rule = parse_rule(text) or keep_word_rule(text)
     targets = rule.replacements(variant)
     if removes:
         return RuleChange(dict.fromkeys(targets))
@@ -73,7 +73,7 @@ def _rule_change(text: str, variant: str, removes: bool = False) -> RuleChange |
 
 
 def hidden_markup(rule: str) -> list[str]:
-    """The inside of each markup that results when NoteTA wraps `rule` in `-{H|` and `}-`.
+    """Return the inside of each markup that results when NoteTA wraps `rule` in `-{H|` and `}-`.
 
     Editors close that markup themselves to go on with another: `zh-tw:甲;zh-cn:乙;}--{-|乙` adds a rule, and then
     removes one direction of it. What stands between two markups is never shown.
@@ -93,7 +93,7 @@ def hidden_markup(rule: str) -> list[str]:
     return bodies
 
 
-def is_sound(rule: str) -> bool:
+def writes_no_markup(rule: str) -> bool:
     """Whether a rule of a group can be applied without writing markup into the text."""
     for body in hidden_markup(rule):
         parsed = parse_rule(body.partition("|")[2])
@@ -122,10 +122,10 @@ def _shown(body: str, flags: set[str], variant: str) -> str:
     if rule is None:
         return body
     # Where MediaWiki prints an error because the rule has no side for the variant, we convert the first side.
-    return rule.shown(side_of(variant)) or converter(variant)(rule.original())
+    return rule.shown(markup_side(variant)) or converter(variant)(rule.original())
 
 
-def ruled_title(rule: str, variant: str) -> str:
+def title_from_rule(rule: str, variant: str) -> str:
     """The title that a title rule asks for, or nothing. The rule may also be the title itself."""
     if variant not in WIKI_VARIANTS:
         return ""

@@ -22,8 +22,8 @@ _CHANGES_LENGTH = ("s2twp", "tw2sp")
 _Matches = dict[tuple[int, int], str | None]  # The key is (start, -end), so that the longest sorts first.
 
 
-class Group:
-    """A set of replacements, compiled once and shared by every page that uses it. None stands for a removal."""
+class RuleSet:
+    """The replacements of a group or a table, compiled once for all pages. None stands for a removal."""
 
     def __init__(self, targets: Mapping[str, str | None]) -> None:
         sources = [source for source in targets if len(source) <= MAX_SOURCE]
@@ -34,7 +34,7 @@ class Group:
 class PageConverter:
     """Holds one page's rules, so that they never reach the next."""
 
-    def __init__(self, variant: str, groups: Sequence[Group] = (), rules: Sequence[str] = ()) -> None:
+    def __init__(self, variant: str, groups: Sequence[RuleSet] = (), rules: Sequence[str] = ()) -> None:
         self._variant = variant
         self._groups = groups
         # For each source, the offsets from which a target is in force, in order. None stands for a removal.
@@ -74,12 +74,12 @@ class PageConverter:
         if self._variant not in WIKI_VARIANTS:
             return converter(self._variant)(text), []
         matches = self._matches(text)
-        ruled = _chosen(matches, starts)
+        by_rules = _leftmost_longest(matches, starts)
         # Spaces stand where rules apply, so that no word of ours reaches into them.
-        blanks = [Replacement(start, end, " " * (end - start)) for start, end, _ in ruled]
+        blanks = [Replacement(start, end, " " * (end - start)) for start, end, _ in by_rules]
         converted, words = convert_and_find_words(with_replacements(text, 0, len(text), blanks), self._variant)
         not_removed = [word for word in words if (word.start, -word.end) not in matches]
-        return converted, sorted(ruled + not_removed)
+        return converted, sorted(by_rules + not_removed)
 
     def _matches(self, text: str) -> _Matches:
         """The target of every rule that fits. A later group wins, and the page's rules win last."""
@@ -97,12 +97,12 @@ class PageConverter:
 
 def converter_with(rules: Mapping[str, str], variant: str) -> Callable[[str], str]:
     """A converter for plain text, in which these rules hold."""
-    page = PageConverter(variant, [Group(rules)])
+    page = PageConverter(variant, [RuleSet(rules)])
     return lambda text: page.convert([[text]])[0]
 
 
-def _chosen(matches: _Matches, starts: list[int]) -> list[Replacement]:
-    """The leftmost match wins, and of those the longest. It must lie within one of the pieces that `starts` gives."""
+def _leftmost_longest(matches: _Matches, starts: list[int]) -> list[Replacement]:
+    """Choose matches that do not overlap. Each must lie within one of the pieces that `starts` gives."""
     chosen = []
     done = growth = 0
     for (start, negative_end), target in sorted(matches.items()):

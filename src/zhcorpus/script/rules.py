@@ -73,7 +73,7 @@ class Rule:
         return found
 
     def has_markup(self) -> bool:
-        """Such a rule would write markup into the text wherever one of its words stands."""
+        """Tell whether the rule would write markup into the text wherever one of its words stands."""
         return any(map(holds_markup, [*self.sides.values(), *(target for _, _, target in self.one_way)]))
 
     def description(self) -> str:
@@ -90,13 +90,13 @@ def variant_code(name: str) -> str | None:
     return _CODES.get(name.strip().lower())
 
 
-def unchanging_rule(word: str) -> Rule:
-    """A rule that names no variant, as in `-{H|于娜}-`, keeps its word the same in all of them."""
+def keep_word_rule(word: str) -> Rule:
+    """Make the rule of `-{H|于娜}-`, which names no variant and keeps its word the same in all of them."""
     return Rule(dict.fromkeys(REGIONS, word), [])
 
 
 def parse_rule(text: str) -> Rule | None:
-    """None if `text` names no variant, and so is plain text."""
+    """Parse a rule, or return None if `text` names no variant, and so is plain text."""
     if ":" not in text:
         return None
     rule = Rule({}, [])

@@ -28,7 +28,7 @@ def variant_name(spelling: str) -> str:
     return name
 
 
-def side_of(variant: str) -> str:
+def markup_side(variant: str) -> str:
     """The side that `variant` takes where a page offers a choice, as in `-{zh-cn:甲;zh-tw:乙}-`."""
     if variant in WIKI_VARIANTS:
         return variant

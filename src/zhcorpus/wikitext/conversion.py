@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from zhcorpus.script.markup import RuleChange, ruled_title
-from zhcorpus.script.page import Group, PageConverter
+from zhcorpus.script.markup import RuleChange, title_from_rule
+from zhcorpus.script.page import PageConverter, RuleSet
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext.document import Document, Text, plain
 from zhcorpus.wikitext.library.store import Library
@@ -24,7 +24,7 @@ def _convert_document(document: Document, variant: str, library: Library) -> Non
     title: Text = [document.title]
     _convert_texts([*document.texts(), title], page)  # The title comes last, so that every rule holds for it.
     if rules.converts_title:
-        document.title = ruled_title(rules.title, variant) or plain(title)
+        document.title = title_from_rule(rules.title, variant) or plain(title)
 
 
 def convert_names(lists: list[list[str]], variant: str, library: Library) -> list[list[str]]:
@@ -39,7 +39,7 @@ def convert_names(lists: list[list[str]], variant: str, library: Library) -> lis
     return [list(dict.fromkeys(islice(converted, len(names)))) for names in lists]
 
 
-def _groups(document: Document, variant: str, library: Library) -> list[Group]:
+def _groups(document: Document, variant: str, library: Library) -> list[RuleSet]:
     if variant not in WIKI_VARIANTS:
         return []
     groups = []

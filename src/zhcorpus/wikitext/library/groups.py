@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from zhcorpus.script.markup import is_sound
+from zhcorpus.script.markup import writes_no_markup
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.library.lua_strings import lua_strings
@@ -38,7 +38,7 @@ def parse_group(source: str, is_module: bool, redirect: str | None = None) -> Gr
         target = group_name(redirect)
         return GroupPage([], [target] if target else [], 0)
     written, includes, unread = _parse_module(source) if is_module else _parse_template(source)
-    rules = [rule for rule in map(decode_entities, written) if is_sound(rule)]
+    rules = [rule for rule in map(decode_entities, written) if writes_no_markup(rule)]
     return GroupPage(rules, includes, unread + len(written) - len(rules))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhcorpus.script.markup import replacements
-from zhcorpus.script.page import Group
+from zhcorpus.script.page import RuleSet
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
@@ -92,16 +92,16 @@ class Library:
             return True
         return None if self.is_partial else False
 
-    def _site_tables(self, variant: str) -> list[Group]:
+    def _site_tables(self, variant: str) -> list[RuleSet]:
         """The rules for every page: one group, or none."""
         rows = self._rows("SELECT rules FROM site_tables WHERE variant = ?", variant)
-        return [Group(json.loads(rules)) for (rules,) in rows]
+        return [RuleSet(json.loads(rules)) for (rules,) in rows]
 
-    def _group(self, name: str, variant: str) -> Group | None:
+    def _group(self, name: str, variant: str) -> RuleSet | None:
         rules = list(self._rules(spaced(name), set()))
         if not rules:
             return None
-        return Group(replacements(rules, variant))
+        return RuleSet(replacements(rules, variant))
 
     def _rules(self, name: str, seen: set[str]) -> Iterator[str]:
         """`G1=X` means the module CGroup/X, or else the template."""
