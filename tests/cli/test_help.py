@@ -31,7 +31,7 @@ def test_other_commands_show_only_the_headings_that_they_use(capsys, command, he
     "command", ["run", "serve", "train", "convert", "export", "tokenizer encode", "releases prune"]
 )
 def test_help_shows_words_and_not_types(capsys, command):
-    assert not re.findall(r"<[a-z]\S*>|\{[A-Z]|x>=|<=x", call(capsys, *command.split(), "--help")[1])
+    assert not re.findall(r"<[a-z]\S*>|\{[A-Z]|x>=|<=x| int ", call(capsys, *command.split(), "--help")[1])
 
 
 def test_help_names_each_value(capsys):

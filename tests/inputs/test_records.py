@@ -138,6 +138,11 @@ def test_an_alpaca_record_with_a_text_of_its_own_is_still_a_chat():
     assert [turn["content"] for turn in chat_in(record, ["text"], "here").messages] == ["甲\n乙", "丙"]
 
 
+def test_a_named_column_does_not_give_way_to_a_chat():
+    with pytest.raises(ZhcorpusError, match="no turns in column 'id'"):
+        chat_in(SHAPES["messages"], ["id"], "here")
+
+
 def test_parquet_that_is_not_utf8_is_named(tmp_path, capsys, byte_tokenizer):
     pq.write_table(pa.table({"text": pa.array([b"\xff"]).view(pa.string())}), tmp_path / "in.parquet")
     for command in (

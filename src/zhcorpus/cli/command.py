@@ -15,7 +15,7 @@ GIVEN_OPTIONS: ContextVar[frozenset[str]] = ContextVar("given options", default=
 
 
 class CheckedCommand(TyperCommand):
-    """It refuses two values for an option that takes one. The parser would keep the last, and say nothing."""
+    """A command that refuses two values for an option that takes one. The parser would silently keep the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = [parameter for parameter in self.params if parameter.param_type_name == "option"]

@@ -14,7 +14,7 @@ _PATHS = ("dump", "data_dir", "rules", "extra_text", "chat_template")
 
 
 def _load(context: typer.Context, path: Path | None) -> None:
-    """The file's values become the options' defaults, so the command line wins."""
+    """Make the file's values the options' defaults, so that the command line wins."""
     if path is None:
         return
     try:
@@ -32,13 +32,13 @@ def _load(context: typer.Context, path: Path | None) -> None:
         values = value if isinstance(value, list) and name in repeatable else [value]
         if any(isinstance(one, list | dict) for one in values):
             raise ZhcorpusError(f"In {path}, {key!r} takes {'plain values' if name in repeatable else 'one value'}.")
-        typed = [_as_typed(name, str(one), path.parent) for one in values]
+        typed = [_as_on_command_line(name, str(one), path.parent) for one in values]
         defaults[name] = typed if name in repeatable else typed[0]
     context.default_map = defaults
 
 
 def _option_name(key: str, path: Path) -> str:
-    """`run` passes over `port` and `host_name`, so that one file serves both commands."""
+    """Return the option that a key stands for. `run` ignores those of `serve`, so that one file serves both."""
     known = [*Settings.model_fields, "port", "host_name"]
     name = key.replace("-", "_")
     if name not in known:
@@ -48,8 +48,11 @@ def _option_name(key: str, path: Path) -> str:
     return name
 
 
-def _as_typed(name: str, value: str, folder: Path) -> str:
-    """A path starts from the file's folder. A tokenizer is a path only if it is there, and otherwise a hub name."""
+def _as_on_command_line(name: str, value: str, folder: Path) -> str:
+    """Return a value as it would be typed on the command line.
+
+    A path starts from the file's folder. A tokenizer is a path only if it is there, and otherwise a hub name.
+    """
     if name == "chat_template" and value == str(CHATML):
         return value
     if name in _PATHS or (name == "tokenizer" and (folder / Path(value).expanduser()).exists()):

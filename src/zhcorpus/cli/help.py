@@ -39,7 +39,7 @@ def write_parameters(context: Any, formatter: Any, headings: dict[str, tuple[str
 
 def _in_words(term: str) -> str:
     """Turn `--rules <list[Path]>` into `--rules PATH`, and `--text-column <str>` into `--text-column COLUMN`."""
-    found = re.fullmatch(r"(\S+) <(?:list\[)?(.+?)\]?>", term)
+    found = re.fullmatch(r"(\S+) <(?:list\[)?(.+?)(?: range)?\]?>", term)
     if not found:
         return term
     option, kind = found.groups()

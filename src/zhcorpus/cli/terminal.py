@@ -32,7 +32,7 @@ def warn_of_unread_files(inputs: Sequence[Path], with_splits: bool = True) -> No
 
 
 def say_table(rows: list[list[str]], text_columns: int = 1) -> None:
-    """The first row is the head. The first columns are text, and the others are figures."""
+    """Print rows in columns, under the first row. The first columns are text, and the others are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         names = map(str.ljust, row[:text_columns], widths)

@@ -34,7 +34,12 @@ def chat_in(record: Any, columns: Sequence[str], place: str) -> Chat:
     """Read a record as a chat. Of columns with plain text, the last is the answer, and the others are the question."""
     fields = named_fields(record, columns)
     answer = column_keys(record, columns[-1])
-    if not fields or (len(columns) == 1 and not is_chat(record, columns)):
+    is_one_plain_text = bool(fields) and len(columns) == 1 and not is_chat(record, columns)
+    if is_one_plain_text and columns[0] != "text":
+        raise ZhcorpusError(
+            f"{place} has no turns in column {columns[0]!r}. Give --text-column twice for a question and its answer."
+        )
+    if is_one_plain_text or not fields:
         fields, answer = chat_fields(record), ("output",)
     if not fields:
         raise ZhcorpusError(

@@ -27,7 +27,7 @@ def value_at(record: Any, keys: Keys) -> Any:
 
 
 def column_keys(record: Any, column: str) -> Keys | None:
-    """None if the record has no such column. A dot leads into a nested column, as in `translation.en`."""
+    """Return the keys that lead to a column, such as `translation.en`, or None if the record lacks it."""
     if not isinstance(record, dict):
         return None
     if column in record:
@@ -94,7 +94,7 @@ def _is_empty(record: Any, columns: Sequence[str], or_chat: bool) -> bool:
 
 
 def _innermost_names(record: Any, column: str) -> list[str]:
-    """For a missing `translation.fr`, the names in `translation` are what helps."""
+    """List the names to offer for a missing column. For `translation.fr` they are those in `translation`."""
     for key in column.split("."):
         if isinstance(record, dict) and isinstance(record.get(key), dict):
             record = record[key]

@@ -66,7 +66,7 @@ def filling_folder(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
-    """The system frees this lock when its process ends, however it ends, so a dead run never blocks the next."""
+    """Hold a lock on `path`. The system frees it however the process ends, so a dead run never blocks the next."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as file:
         try:

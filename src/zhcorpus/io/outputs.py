@@ -44,14 +44,14 @@ def is_release(folder: Path) -> bool:
 
 
 def check_outside_releases(out: Path) -> None:
-    """`out` may be relative, or lead through symbolic links."""
+    """Refuse a place inside a release, also one that is relative or leads through symbolic links."""
     real = local_path(out).resolve()
     if any(map(is_release, (real, *real.parents))):
         raise ZhcorpusError(f"{out} is in a release, which is never changed: write to another place.")
 
 
 def _refuse_to_damage_a_release(out: Path) -> None:
-    """A new file beside a release's own does no harm."""
+    """Refuse a release's own files and folders. A new file beside them does no harm."""
     real = out.resolve()
     for release in filter(is_release, real.parents):
         if real.relative_to(release).parts[0] in _PARTS_OF_A_RELEASE:
@@ -67,7 +67,10 @@ def is_stream(out: Path) -> bool:
 
 @contextmanager
 def output_file(out: Path) -> Iterator[BinaryIO]:
-    """A file appears whole or not at all, at the end of any symlink, and has the mode of the one that it replaces."""
+    """Open a command's output for writing.
+
+    A file appears whole or not at all, at the end of any symlink, and has the mode of the one that it replaces.
+    """
     if out == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -85,8 +88,8 @@ def output_file(out: Path) -> Iterator[BinaryIO]:
             yield file
 
 
-class _Unclosed(io.RawIOBase):
-    """Each layer of a stream closes the one below it. This layer keeps the file itself open."""
+class _KeepOpen(io.RawIOBase):
+    """A layer that keeps a file open when the streams above it are closed."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -99,8 +102,8 @@ class _Unclosed(io.RawIOBase):
 
 
 def text_stream(file: BinaryIO, name: Path) -> TextIO:
-    """UTF-8, compressed as `name` says. A lone surrogate is written as JSON would escape it."""
-    binary = io.BufferedWriter(_Unclosed(file))
+    """Wrap a file to write UTF-8, compressed as `name` says. A lone surrogate is written as JSON would escape it."""
+    binary = io.BufferedWriter(_KeepOpen(file))
     if name.suffix.lower() in COMPRESSED:
         binary = COMPRESSED[name.suffix.lower()](binary, "wb")
     return io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -116,7 +116,7 @@ def parquet_records(batch: pa.RecordBatch, path: Path) -> list[dict[str, Any]]:
 
 
 def without_surrogates(text: str) -> str:
-    """JSON can hold half of a surrogate pair, as when an emoji was cut. It is no character, so it becomes U+FFFD."""
+    """Replace each half of a surrogate pair by U+FFFD. JSON can hold one, as when an emoji was cut."""
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -10,7 +10,10 @@ FALLBACK_TOKEN = re.compile(r"<0x[0-9A-F]{2}>")
 
 
 def _byte_characters() -> str:
-    """At byte level, a printable Latin-1 byte is written as itself. The others are written as U+0100, U+0101 and on."""
+    """List the character that stands for each byte.
+
+    At byte level, a printable Latin-1 byte is written as itself. The others are written as U+0100, U+0101 and on.
+    """
     substitutes = count(0x100)
     characters = []
     for byte in range(256):

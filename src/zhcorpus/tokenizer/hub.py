@@ -11,8 +11,8 @@ from zhcorpus.errors import ZhcorpusError
 
 
 @cache
-def _hub_answers() -> bool:
-    """We check this first, because transformers would retry for a minute before it gives up or uses its cache."""
+def _hub_is_reachable() -> bool:
+    """Whether the hub can be reached. transformers would retry for a minute before it gives up or uses its cache."""
     from huggingface_hub import constants
 
     if constants.HF_HUB_OFFLINE:
@@ -25,14 +25,14 @@ def _hub_answers() -> bool:
 
 
 def from_hub(loader: str, name: str, **options: Any) -> Any:
-    """`loader` is a class of transformers, and `name` a folder or a name on the hub."""
+    """Load a folder or a name on the hub with `loader`, which names a class of transformers."""
     is_path = name.startswith((".", "/", "~")) or name.count("/") > 1
     if is_path and not Path(name).is_dir():
         raise ZhcorpusError(f"{name} is not a folder.")
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
     import transformers
 
-    offline = not Path(name).is_dir() and not _hub_answers()
+    offline = not Path(name).is_dir() and not _hub_is_reachable()
     try:
         return getattr(transformers, loader).from_pretrained(
             name, trust_remote_code=False, local_files_only=offline, **options

@@ -65,7 +65,7 @@ def _add_byte_level(writer: GGUFWriter, bundle: TokenizerBundle, model: dict[str
 def _add_sentencepiece(
     writer: GGUFWriter, bundle: TokenizerBundle, model: dict[str, Any], tokens: list[str | None]
 ) -> list[str]:
-    """For this kind llama.cpp has no list of merges. It joins the pair that gives the token with the best score."""
+    """Add tokens with scores. For this kind llama.cpp has no merges, and joins the pair that scores best."""
     prefix = sentencepiece_prefix(bundle.tokenizer)
     if prefix is None or not model["byte_fallback"]:
         raise _cannot_run("it merges characters within pieces of the text, and llama.cpp does that only with bytes")
@@ -85,7 +85,10 @@ def _add_sentencepiece(
 
 
 def _token_types(bundle: TokenizerBundle, tokens: list[str | None], has_byte_tokens: bool) -> list[TokenType]:
-    """llama.cpp prints a token that is USER_DEFINED, such as `<think>`, and hides one that is CONTROL."""
+    """Give each token its type.
+
+    llama.cpp prints a token that is USER_DEFINED, such as `<think>`, and hides one that is CONTROL.
+    """
     added = bundle.tokenizer.get_added_tokens_decoder()
     types = []
     for number, token in enumerate(tokens):
@@ -101,7 +104,7 @@ def _token_types(bundle: TokenizerBundle, tokens: list[str | None], has_byte_tok
 
 
 def _add_roles(writer: GGUFWriter, bundle: TokenizerBundle) -> None:
-    """Without an id for BOS or EOS, llama.cpp would take some ordinary token for it."""
+    """Add the ids of the roles. Without one for BOS or EOS, llama.cpp would take some ordinary token for it."""
     last = bundle.role_id("eos")
     if last is None:
         raise _cannot_run("it has no EOS token", "Give it one with `add-special --role eos=TOKEN`.")

@@ -65,7 +65,7 @@ def add_model(writer: gguf.GGUFWriter, model: Any) -> None:
 
 
 def _add_rotation(writer: gguf.GGUFWriter, model: Any, architecture: gguf.MODEL_ARCH) -> None:
-    """Positions are told by rotating pairs of a head's dimensions, each pair at its own frequency."""
+    """Add the settings of the rotary position embedding (RoPE)."""
     config, rotary = model.config, model.model.rotary_emb
     # transformers 5 keeps the base in a dictionary, and 4 by itself.
     base = (getattr(config, "rope_parameters", None) or vars(config))["rope_theta"]
@@ -83,7 +83,7 @@ def _add_rotation(writer: gguf.GGUFWriter, model: Any, architecture: gguf.MODEL_
 
 
 def _add_tensors(writer: gguf.GGUFWriter, model: Any, architecture: gguf.MODEL_ARCH) -> None:
-    """A head that shares the embedding's weights is listed once, and llama.cpp then shares them too."""
+    """Add the weights. A head that shares the embedding's is listed once, and llama.cpp then shares them too."""
     config = model.config
     names = gguf.get_tensor_name_map(architecture, config.num_hidden_layers)
     for name, parameter in model.named_parameters():
@@ -101,12 +101,18 @@ def _add_tensors(writer: gguf.GGUFWriter, model: Any, architecture: gguf.MODEL_A
 
 
 def _with_pairs_adjacent(rows: Any, heads: int) -> Any:
-    """transformers pairs a head's first half with its second. For Llama, llama.cpp pairs neighbours."""
+    """Reorder each head's rows for llama.cpp's rotary embedding.
+
+    transformers pairs a head's first half with its second. For Llama, llama.cpp pairs neighbours.
+    """
     return rows.unflatten(0, (heads, 2, -1)).transpose(1, 2).flatten(0, 2)
 
 
 def _add_tensor(writer: gguf.GGUFWriter, name: str, tensor: Any) -> None:
-    """Matrices keep their precision. llama.cpp wants 32 bits for whatever it adds or multiplies element by element."""
+    """Add one tensor.
+
+    Matrices keep their precision. llama.cpp wants 32 bits for whatever it adds or multiplies element by element.
+    """
     torch = import_extra("torch", "models")
     is_matrix = tensor.ndim == 2 and not name.startswith("position_embd")
     if is_matrix and tensor.dtype == torch.bfloat16:  # numpy has no such type, so it is given the bytes.

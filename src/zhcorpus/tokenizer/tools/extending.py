@@ -70,19 +70,20 @@ def extend(
 
 
 def _extended(base: TokenizerBundle, text: TrainingText, wanted: int, progress: Progress) -> TokenizerBundle:
-    """With byte fallback no merge can make a character, so the frequent ones that are missing are added first.
+    """Return `base` with up to `wanted` new tokens.
 
+    With byte fallback no merge can make a character, so the frequent ones that are missing are added first.
     If the merges then run out, the remaining places go to rarer characters.
     """
-    characters = _missing(base, frequent_characters(text, wanted))[: int(MOST_CHARACTERS * wanted)]
+    characters = _missing_characters(base, frequent_characters(text, wanted))[: int(MOST_CHARACTERS * wanted)]
     grown = _with_tokens(base, characters, [])
     merges = _further_merges(grown, text, wanted - len(characters), progress)
     grown = _with_tokens(grown, [left + right for left, right in merges], merges)
-    rarer = _missing(grown, characters_by_saving(text, least_saving=2))  # These occur at least twice.
+    rarer = _missing_characters(grown, characters_by_saving(text, least_saving=2))  # These occur at least twice.
     return _with_tokens(grown, rarer[: wanted - len(characters) - len(merges)], [])
 
 
-def _missing(bundle: TokenizerBundle, characters: Sequence[str]) -> list[str]:
+def _missing_characters(bundle: TokenizerBundle, characters: Sequence[str]) -> list[str]:
     if is_byte_level(bundle.tokenizer):
         return []
     return [c for c in characters if _is_cjk(c) and bundle.tokenizer.token_to_id(c) is None]

@@ -42,7 +42,7 @@ class Alphabet:
 
 
 def choose_alphabet(text: TrainingText, room: int, settings: TrainSettings) -> Alphabet:
-    """`room` is the number of entries that the alphabet and the merges have together."""
+    """Choose the tokens that BPE starts from. `room` is the number of entries for them and the merges together."""
     common = common_characters()[: settings.vocab_size // 2] if settings.common_characters else []
     if settings.level == "byte":
         merges = _merges_that_make(common)[: room - 256]
@@ -63,7 +63,10 @@ def frequent_characters(text: TrainingText, entries: int) -> list[str]:
 
 
 def characters_by_saving(text: TrainingText, least_saving: float) -> list[str]:
-    """Without a token of its own, a character is written as one token for each of its bytes."""
+    """List characters by how many tokens a token of their own would save.
+
+    Without a token of its own, a character is written as one token for each of its bytes.
+    """
     savings = text.counts * np.maximum(UTF8_LENGTHS - 1, 1)
     candidates = np.flatnonzero(savings > least_saving)
     return [chr(code) for code in candidates[np.argsort(-savings[candidates], kind="stable")]]
@@ -87,7 +90,10 @@ def common_characters() -> list[str]:
 
 
 def _merges_that_make(characters: Iterable[str]) -> Merges:
-    """Each has three bytes. The first two are merged, which up to 64 characters share, and then the third."""
+    """List the merges that make these characters from their bytes.
+
+    Each has three bytes. The first two are merged, which up to 64 characters share, and then the third.
+    """
     merges = []
     for character in characters:
         first, second, third = list(spell(character.encode()))

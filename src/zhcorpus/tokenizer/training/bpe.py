@@ -137,7 +137,10 @@ def _tokenizers_merges(
 def _merges_of_stand_ins(
     text: TrainingText, share: float, alphabet: Alphabet, wanted: int, settings: TrainSettings
 ) -> Merges:
-    """`tokenizers` can start only from single characters, so one of those stands in for each token of the alphabet."""
+    """Learn merges with `tokenizers` from an alphabet whose tokens are not single characters.
+
+    `tokenizers` can start only from single characters, so one of those stands in for each token of the alphabet.
+    """
     stand_ins = [chr(_FIRST_STAND_IN + number) for number in range(len(alphabet.tokens))]
     codes = np.flatnonzero(text.counts).tolist()
     there = {code: "".join(stand_ins[symbol - 1] for symbol in alphabet.symbols_of(chr(code))) for code in codes}

@@ -12,7 +12,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2  # A signal that comes just before a wait, or to an
 
 
 def train_interruptibly(tokenizer: Tokenizer, pieces: Iterable[str], trainer: trainers.Trainer) -> None:
-    """Python handles a signal only between its own steps, and training is one step. So it gets another thread.
+    """Train in another thread, so that Ctrl-C works. Python handles no signal during one long native call.
 
     After Ctrl-C that thread is given no more text, and it does not keep the process from ending.
     """

@@ -108,7 +108,7 @@ def _build_index(text: _Text, pool: Positions, floor: int) -> tuple[_Index, int]
 
 @kernel
 def _empty_queue() -> tuple[dict[int, int], list[tuple[int, int, int, int]]]:
-    """If numba's containers were made in Python, their code would be compiled in every process. Here it is cached."""
+    """Make numba's containers. Their code is cached if they are made here, but not if they are made in Python."""
     # The first entries tell numba the types.
     counts = {0: 0}
     heap = List([(0, 0, 0, 0)])

@@ -6,12 +6,12 @@ STOPS = "，。、；：）》”」"
 
 
 def split_pattern(digits: int, split: str = "zhcorpus") -> str:
-    """`split` is a value of --split, and `digits` the most that one piece holds."""
-    return "|".join(_gpt4(digits) if split == "gpt4" else _ours(digits))
+    """Return the pattern for a value of --split. `digits` is the most that one piece holds."""
+    return "|".join(_gpt4_split(digits) if split == "gpt4" else _zhcorpus_split(digits))
 
 
-def _gpt4(digits: int) -> tuple[str, ...]:
-    """It is spelt as in Llama 3, or with single digits as in Qwen 2, since some tools know a split by its spelling."""
+def _gpt4_split(digits: int) -> tuple[str, ...]:
+    """Spell GPT-4's split as Llama 3 does, or Qwen 2 for single digits. Some tools know a split by its spelling."""
     return (
         r"(?i:'s|'t|'re|'ve|'m|'ll|'d)",
         r"[^\r\n\p{L}\p{N}]?\p{L}+",
@@ -23,7 +23,7 @@ def _gpt4(digits: int) -> tuple[str, ...]:
     )
 
 
-def _ours(digits: int) -> tuple[str, ...]:
+def _zhcorpus_split(digits: int) -> tuple[str, ...]:
     """GPT-4's split without its rule for English contractions, and with two changes.
 
     A run of letters includes its combining marks. And where GPT-4 lets one sign lead a word, a Chinese stop may stand

@@ -42,8 +42,9 @@ def runs_by_token(cells: Cells, lengths: Int64s, pool: Positions) -> Iterator[Ru
 
 
 def _sort_by_token(cells: Cells, lengths: Int64s, pool: Positions) -> Int64s:
-    """Afterwards the positions of a token are `pool[starts[token] : starts[token + 1]]`, in the order of the text.
+    """Sort the positions by their token.
 
+    Afterwards the positions of a token are `pool[starts[token] : starts[token + 1]]`, in the order of the text.
     This is a counting sort. Its first pass counts each token in each slice of the cells. The counts give each slice
     its own cursor for each token, at which the second pass writes.
     """

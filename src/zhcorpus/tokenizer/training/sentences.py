@@ -28,7 +28,7 @@ _GOLDEN_RATIO = 0.6180339887498949
 
 
 class SentenceSampler:
-    """It remembers the runs that it has seen, so each pass over the text needs a new one."""
+    """Samples sentences and drops boilerplate. It remembers what it has seen, so each pass needs a new one."""
 
     def __init__(self, characters: float) -> None:
         self._seen = np.zeros(1 << _TABLE_BITS, np.uint16)
@@ -51,7 +51,10 @@ class SentenceSampler:
 
 @kernel
 def _sentence_ends(text: Codes) -> NDArray[np.int32]:
-    """A sentence ends before a full stop or a CUT, or after a line. A pre-token ends in those places too."""
+    """Find where each sentence ends.
+
+    A sentence ends before a full stop or a CUT, or after a line. A pre-token ends in those places too.
+    """
     ends = np.empty(len(text) + 1, np.int32)
     start = n = 0
     for i in range(1, len(text)):

@@ -37,7 +37,7 @@ class WeightedInput:
 
     @property
     def times(self) -> int:
-        """Counts must be whole numbers, so a weight of 2.5 becomes a `share` of five sixths, counted three `times`."""
+        """How often to count the sample. Counts are whole, so a weight of 2.5 is three times a `share` of 5/6."""
         return math.ceil(self.weight)
 
     @property
@@ -61,7 +61,7 @@ def weights_of(names: Sequence[Path], settings: TrainSettings) -> list[float]:
 
 
 class TrainingText:
-    """Making one reads all the text, to count its characters. `sample` and `pieces` read it again."""
+    """The text of all inputs. It is read once here to count characters, and again by `sample` and `pieces`."""
 
     def __init__(self, inputs: Sequence[WeightedInput], special_tokens: Sequence[str], progress: Progress) -> None:
         self.inputs, self._progress = inputs, progress
