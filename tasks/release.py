@@ -1,13 +1,14 @@
 """The tasks that end a run: the release, its push, and what the UI shows of it."""
 
 import logging
+import time
 from pathlib import Path
 
 from prefect import State, get_run_logger
 from prefect.artifacts import create_link_artifact, create_markdown_artifact
 from prefect.states import Completed
 
-from zhcorpus.errors import ZhcorpusError
+from zhcorpus.errors import Transient, ZhcorpusError
 from zhcorpus.release.push import copy
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.summary import RunSummary, summary_of
@@ -18,7 +19,7 @@ from zhcorpus.steps import publish as publishing
 from zhcorpus.steps.counts import Totals
 from zhcorpus.steps.outputs import RawShard, SavedTokenizer, SelectedShard
 from zhcorpus.steps.plan import Plan
-from zhcorpus.tasks.reporting import RunProgress
+from zhcorpus.tasks.reporting import RunProgress, note
 from zhcorpus.tasks.retries import retried_task
 from zhcorpus.tasks.schedule import deployed_run
 
@@ -37,7 +38,13 @@ def check_destination(address: str) -> None:
 
 @retried_task("push to {address}")
 def push(release: Release, address: str) -> str:
-    return copy.push(release, address, RunProgress())
+    try:
+        return copy.push(release, address, RunProgress())
+    except Transient as error:
+        if error.retry_after:  # The hub counts requests for five minutes, which would outlast the task's own delays.
+            note(f"{error} Waiting {error.retry_after:.0f} s, as it asks.")
+            time.sleep(error.retry_after)
+        raise
 
 
 def finish(release: Release, settings: Settings, work: Path | None = None) -> State[str]:

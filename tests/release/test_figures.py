@@ -9,6 +9,7 @@ from support.dumps import invented_pages, page
 from support.releases import make_release
 
 from zhcorpus.corpus.schema import is_validation
+from zhcorpus.release.manifest import read_manifest
 from zhcorpus.release.report import markdown
 from zhcorpus.release.report.summary import summary_of
 
@@ -35,6 +36,13 @@ def test_too_little_held_out_text_gives_no_figure_anywhere(tmp_path, capsys, cha
     assert "characters a token" not in said and "too little held-out text" in said
     status, said = call(capsys, "tokenizer", "compare", release.path, "--text", release.path, "--json")
     assert status == 1 and f"has {characters:,} characters, and comparing needs 10,000" in said
+
+
+def test_figures_that_an_older_release_took_from_its_training_text_are_not_shown(request):
+    (stored,) = request.config.rootpath.glob("tests/released/format-1/2026-*")
+    record = read_manifest(stored).tokenizer
+    record.figures.characters = 1_000_000
+    assert record.measured_on == "train" and record.figures_to_show is None
 
 
 def test_enough_held_out_text_gives_the_figures_of_that_text_alone(tmp_path, capsys):
