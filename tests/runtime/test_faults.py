@@ -14,12 +14,12 @@ from support.commands import ZHCORPUS, contents, environment, processes_of, run,
 from zhcorpus.release.store import Releases
 
 pytestmark = pytest.mark.slow
-# What appears in the data directory as each step begins, and for about how many seconds the step goes on.
+# What appears in the data directory as each step begins, and stays, and for about how many seconds the step goes on.
 STEPS = {
     "convert": ("zhwiki/work/*/convert/*", 1.5),
-    "publish": ("zhwiki/.publishing", 0.1),
+    "publish": ("zhwiki/work/*/tokenizer/*/record.json", 0.1),
     "extract": ("zhwiki/work/*/extract/*", 0.5),
-    "download": ("zhwiki/work/downloads/*/*.part", 0.5),
+    "download": ("zhwiki/work/downloads/*/*.bz2*", 0.5),
     "train": ("zhwiki/work/*/tokenizer/*", 2),
     "select": ("zhwiki/work/*/select/*", 0.1),
     "library": ("zhwiki/work/*/library/*", 0.1),

@@ -21,7 +21,7 @@ _FEW_WORDS, _MANY_ARTICLES = 20, 50
 def find_families(shards: Sequence[Path], among: Ids) -> list[Ids]:
     """The families within `among`, the largest first. Each has the ids of at least two articles, in order."""
     ids, words, sketches = _read_sketches(shards, among)
-    founders = _nearest_elders(sketches)
+    founders = _first_similar_articles(sketches)
     while not np.array_equal(founders, founders[founders]):
         founders = founders[founders]
     smallest_family = np.where(words[founders] < _FEW_WORDS, _MANY_ARTICLES, 2)
@@ -47,19 +47,19 @@ def _read_sketches(shards: Sequence[Path], among: Ids) -> tuple[Ids, NDArray[np.
     return ids, words, sketches
 
 
-def _nearest_elders(sketches: NDArray[np.uint16]) -> Ids:
-    """For each article, the first one that is near-identical to it, which may be itself.
+def _first_similar_articles(sketches: NDArray[np.uint16]) -> Ids:
+    """Find for each article the first one that is near-identical to it, which may be itself.
 
     An article has only this one link, so an article that resembles two families does not join them into one.
     """
-    elders = np.arange(len(sketches))
+    first_similar = np.arange(len(sketches))
     for start in range(0, SKETCH_LENGTH, _BAND):
         keys = np.ascontiguousarray(sketches[:, start : start + _BAND]).view(np.uint64).ravel()
         _, first_with_key, key_numbers = np.unique(keys, return_index=True, return_inverse=True)
         candidates = first_with_key[key_numbers]
-        untried = np.flatnonzero(candidates < elders)
+        untried = np.flatnonzero(candidates < first_similar)
         for at in range(0, len(untried), _PAIRS_AT_ONCE):
             rows = untried[at : at + _PAIRS_AT_ONCE]
             similar = rows[(sketches[rows] == sketches[candidates[rows]]).mean(axis=1) >= _SIMILAR]
-            elders[similar] = candidates[similar]
-    return elders
+            first_similar[similar] = candidates[similar]
+    return first_similar
