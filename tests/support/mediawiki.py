@@ -1,9 +1,11 @@
 """MediaWiki, as Debian packages it, tells what a reader sees. It runs from the command line, with no web server."""
 
+import json
 import secrets
 import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 MAINTENANCE = Path("/usr/share/mediawiki/maintenance")
 _ASIDES = {"reference", "references", "reflist", "noprint", "thumb", "gallery", "hatnote", "navbox", "metadata", "toc"}
@@ -11,6 +13,12 @@ _ASIDES |= {"mw-editsection", "autonumber"}
 _BLOCKS = {"p", "li", "dt", "dd", "div", "td", "th", "h2", "h3", "h4", "h5", "h6", "br"}
 _EMPTY = {"br", "hr", "img", "link", "meta", "input", "wbr"}
 UNRENDERED = "\ufffd"  # This stands for a template or a picture that the wiki lacks.
+_SETTINGS = """
+$wgPingback = $wgUseInstantCommons = false;
+$wgNamespacesWithSubpages[NS_TEMPLATE] = true;
+$wgCacheDirectory = __DIR__ . '/cache';
+$wgLocalisationCacheConf['store'] = 'array';
+"""
 
 
 def _php(script, *arguments, given=""):
@@ -19,8 +27,8 @@ def _php(script, *arguments, given=""):
 
 
 class MediaWiki:
-    def __init__(self, folder, templates):
-        """`templates` are sources by their full titles."""
+    def __init__(self, folder, pages):
+        """`pages` are sources by their full titles."""
         _php(
             "install.php",
             *("--dbtype=sqlite", f"--dbpath={folder}/db", f"--confpath={folder}", "--lang=zh", "--skins=Vector"),
@@ -29,24 +37,35 @@ class MediaWiki:
         )
         settings = folder / "LocalSettings.php"
         with settings.open("a") as file:
-            file.write("$wgPingback = $wgUseInstantCommons = false;\n$wgNamespacesWithSubpages[NS_TEMPLATE] = true;\n")
+            file.write(_SETTINGS)
         self._settings = f"--conf={settings}"
-        for title, source in templates.items():
-            _php("edit.php", self._settings, title, given=source)
+        _php("importDump.php", self._settings, "--no-updates", "--quiet", given=_export_of(pages))
+
+    def render(self, pages, variant="zh"):
+        """What each pair of a title and wikitext shows. The variant `zh` converts nothing."""
+        lines = "".join(json.dumps({"title": title, "text": text, "variant": variant}) + "\n" for title, text in pages)
+        answers = _php(Path(__file__).with_name("render.php"), self._settings, given=lines)
+        return [Shown(**json.loads(line)) for line in answers.splitlines()]
 
     def shows(self, title, wikitext):
-        shown = Shown()
-        shown.feed(_php("parse.php", self._settings, f"--title={title}", given=wikitext))
-        return shown
+        return self.render([(title, wikitext)])[0]
+
+
+def _export_of(pages):
+    revision = "<revision><timestamp>2026-01-01T00:00:00Z</timestamp><text>{}</text></revision>"
+    xml = [f"<page><title>{escape(title)}</title>{revision.format(escape(text))}</page>" for title, text in pages.items()]
+    return f'<mediawiki version="0.11">{"".join(xml)}</mediawiki>'
 
 
 class Shown(HTMLParser):
     """`everything` is all the text outside notes and navigation. The other two are the parts of it that they name."""
 
-    def __init__(self):
+    def __init__(self, expanded, html):
         super().__init__()
+        self.expanded = expanded  # This is the wikitext once its templates are expanded.
         self.everything = self.paragraphs = self.cells = ""
         self._open = []  # Each entry is a tag and its classes.
+        self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         values = {name: value or "" for name, value in attributes}

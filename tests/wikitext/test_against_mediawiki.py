@@ -97,16 +97,16 @@ def test_real_articles_agree_in_both_directions(mediawiki, wiki, shared):
     """This MediaWiki has none of their templates, so a sentence that holds one is not judged."""
     kept, shown_too = [], []
     with gzip.open(shared / "wikitext/articles.jsonl.gz") as lines:
-        for page in map(json.loads, lines):
-            wikitext = _FORMULA.sub("", page["text"])
-            shown, ours = mediawiki.shows(page["title"], wikitext), wiki.clean(wikitext, variant="none")
-            have, theirs = letters(ours), letters(shown.everything)
-            unrendered = [letters(part) for part in re.findall(f"[^\n]*{UNRENDERED}[^\n]*", shown.everything)]
-            kept += [sentence in have for sentence in sentences(shown.paragraphs)]
-            for sentence in sentences(ours):
-                is_beside_a_template = any(sentence[:3] in line or sentence[-3:] in line for line in unrendered)
-                if sentence in theirs or not is_beside_a_template:
-                    shown_too.append(sentence in theirs)
+        pages = [(page["title"], _FORMULA.sub("", page["text"])) for page in map(json.loads, lines)]
+    for (_, wikitext), shown in zip(pages, mediawiki.render(pages), strict=True):
+        ours = wiki.clean(wikitext, variant="none")
+        have, theirs = letters(ours), letters(shown.everything)
+        unrendered = [letters(part) for part in re.findall(f"[^\n]*{UNRENDERED}[^\n]*", shown.everything)]
+        kept += [sentence in have for sentence in sentences(shown.paragraphs)]
+        for sentence in sentences(ours):
+            is_beside_a_template = any(sentence[:3] in line or sentence[-3:] in line for line in unrendered)
+            if sentence in theirs or not is_beside_a_template:
+                shown_too.append(sentence in theirs)
     assert len(kept) > 1000 and len(shown_too) > 1000
     assert sum(kept) / len(kept) > 0.99
     assert sum(shown_too) / len(shown_too) > 0.98
