@@ -16,6 +16,7 @@ UNRENDERED = "\ufffd"  # This stands for a template or a picture that the wiki l
 _SETTINGS = """
 $wgPingback = $wgUseInstantCommons = false;
 $wgNamespacesWithSubpages[NS_TEMPLATE] = true;
+$wgExtraNamespaces[NS_FILE] = 'Bild';  # as in the header of support.dumps
 $wgCacheDirectory = __DIR__ . '/cache';
 $wgLocalisationCacheConf['store'] = 'array';
 """
@@ -53,7 +54,9 @@ class MediaWiki:
 
 def _export_of(pages):
     revision = "<revision><timestamp>2026-01-01T00:00:00Z</timestamp><text>{}</text></revision>"
-    xml = [f"<page><title>{escape(title)}</title>{revision.format(escape(text))}</page>" for title, text in pages.items()]
+    xml = [
+        f"<page><title>{escape(title)}</title>{revision.format(escape(text))}</page>" for title, text in pages.items()
+    ]
     return f'<mediawiki version="0.11">{"".join(xml)}</mediawiki>'
 
 

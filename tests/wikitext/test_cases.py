@@ -14,9 +14,7 @@ from zhcorpus.wikitext.cleaner import clean_page
 FILES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 NOT_YET_RIGHT = """
-    template-in-the-other-script computed-name-in-the-other-script rule-that-opens-with-a-parameter
-    noinclude-named-in-a-comment article-included-in-an-article entity-in-a-switch time-with-a-zone
-    large-number-formatted page-name-of-a-title convert-of-a-superscript
+    convert-of-a-superscript
 
     icon-is-the-value block-formula-in-line label-behind-a-wikidata-test
     tex-comment-takes-the-rest caption-with-blank-line unclosed-code-takes-next-field

@@ -20,6 +20,7 @@ CLAUSE_ENDS = tuple(map(ord, "\n，。；）》」"))  # An unclosed call or lin
 # The kinds of pair: -{ }-, [[ ]], {{ }} and {{{ }}}. For the last two, the number is also that of the braces.
 VARIANT, LINK, TEMPLATE, PARAMETER = 0, 1, 2, 3
 _KINDS = 4
+_LONGEST_TARGET = 255
 
 
 def flags_for(characters: str) -> Flags:
@@ -91,25 +92,25 @@ def _below_links(kinds: Ints, top: int) -> int:
 
 
 @inlined
-def _braces_closed(text: Codes, start: int, braces: int, i: int, in_template: bool) -> int:
-    """Whether the closing braces at `i` end a template or a parameter."""
-    if braces < 3 or at(text, i + 2) != CLOSE_BRACE:
-        return TEMPLATE
-    # In an article, -{{{a}}}- is a template inside the markup that stops conversion.
-    if not in_template and at(text, start - 1) == DASH and at(text, i + 3) == DASH:
-        return TEMPLATE
-    return PARAMETER
+def _has_label(text: Codes, start: int) -> bool:
+    """Whether a pipe ends the target of the link at `start`, on the link's first line."""
+    for i in range(start, start + _LONGEST_TARGET):
+        if at(text, i) in (PIPE, NEWLINE):
+            return at(text, i) == PIPE
+    return False
 
 
 @kernel
-def pair_brackets(text: Codes, in_template: bool) -> Ints:
+def pair_brackets(text: Codes) -> Ints:
     """Each opening bracket is pushed on a stack once, and popped at most once."""
     pairs = np.zeros(len(text) + 1, np.int32)
     starts = np.empty(len(text) // 2 + 1, np.int32)
     kinds = np.empty_like(starts)  # Each is VARIANT, LINK, or the number of braces that are still open.
+    follows_a_dash = np.empty(len(starts), np.bool_)
     top = 0
     open_braces = 0  # This many entries on the stack are braces.
     in_external_link = False
+    closing_dash = -1  # The dash of the last `}-` is here, and opens nothing.
     i = next_flagged(text, _BRACKETS, 0)
     while i < len(text):
         character, following = text[i], at(text, i + 1)
@@ -119,9 +120,10 @@ def pair_brackets(text: Codes, in_template: bool) -> Ints:
             step = run_length(text, i)
             if step > 1:
                 starts[top], kinds[top] = i, step
+                follows_a_dash[top] = at(text, i - 1) == DASH and i - 1 != closing_dash
                 top += 1
                 open_braces += 1
-            elif at(text, i - 1) == DASH:
+            elif at(text, i - 1) == DASH and i - 1 != closing_dash:
                 starts[top], kinds[top] = i, VARIANT
                 top += 1
         elif character == OPEN_SQUARE:
@@ -141,17 +143,23 @@ def pair_brackets(text: Codes, in_template: bool) -> Ints:
         elif character == CLOSE_BRACE and following == DASH and innermost == VARIANT:
             top -= 1
             pairs[starts[top]] = _packed(VARIANT, i + 1)
+            closing_dash = i + 1
         elif character == CLOSE_BRACE and following == CLOSE_BRACE and open_braces:
             top = _below_links(kinds, top)  # Braces close over links that were left open.
             start, braces = starts[top - 1], kinds[top - 1]
-            step = _braces_closed(text, start, braces, i, in_template)
+            step = PARAMETER if braces >= 3 and at(text, i + 2) == CLOSE_BRACE else TEMPLATE
             still_open = braces - step
             pairs[start + still_open] = _packed(step, i + step)
             kinds[top - 1] = still_open
-            if still_open < 2:
+            if still_open == 1 and follows_a_dash[top - 1]:  # In `-{{{{1}}}|a}-`, the brace that is left opens `-{`.
+                kinds[top - 1] = VARIANT
+                open_braces -= 1
+            elif still_open < 2:
                 top -= 1
                 open_braces -= 1
         elif character == NEWLINE and following == NEWLINE:
-            top = _below_links(kinds, top)  # No link outlives its paragraph.
+            # Only a label or a caption may outlive its paragraph. Any other link was left open.
+            is_labelled = innermost == LINK and _has_label(text, starts[top - 1])
+            top = top if is_labelled else _below_links(kinds, top)
         i = next_flagged(text, _BRACKETS, i + step)
     return pairs

@@ -11,6 +11,7 @@ CALL = "\x01"  # This stands on either side of a template, a parameter, or a lin
 PARAMETER = "\x0f"  # A parameter starts with this, to tell it from a template.
 PIPE = "\x02"  # This stands between a call's own arguments.
 EQUALS = "\x03"  # This follows an argument's name.
+SEAM = "\x13"  # A comment or an include tag stood here, between two signs that must not be read as one.
 
 # These say that something was dropped here.
 NOTHING = "\x04"  # It was a note or an icon inside a line.
@@ -23,7 +24,8 @@ SOURCE = "\x10"  # This line holds a citation or an external link.
 RESERVED = "\x11"  # No page can name a function or a namespace that starts with this.
 CELL_ONLY = "\x12"  # This stands on either side of an icon's words, which are kept only in a cell.
 
-CONTROLS = CALL + PARAMETER + PIPE + EQUALS + NOTHING + TABLE + GAP + PICTURE + BREAK + SOURCE + RESERVED + CELL_ONLY
+CONTROLS = CALL + PARAMETER + PIPE + EQUALS + SEAM + NOTHING + TABLE + GAP + PICTURE
+CONTROLS += BREAK + SOURCE + RESERVED + CELL_ONLY
 DROPPED = NOTHING + TABLE + GAP + PICTURE
 
 # A numbered mark is one character. It stands for an entry in one of the page's lists.

@@ -2,7 +2,6 @@
 
 import re
 
-_PREFIX = re.compile(r"(?i)^\s*(?:(?:(?:safe)?subst|msg|raw|template|t|模板|[样樣]板|(?:安全)?替代)\s*:\s*)+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 MAX_NAME = 255  # This is MediaWiki's limit on a title.
 
@@ -16,15 +15,6 @@ def normal_title(title: str) -> str:
     """A title has single spaces, no marks of direction, and a capital first."""
     title = spaced(title.replace("\u200e", "").replace("\u200f", ""))
     return title[:1].upper() + title[1:]
-
-
-def without_prefix(head: str) -> str:
-    """The start of a call without `Template:`, `subst:` and their like."""
-    return _PREFIX.sub("", head)
-
-
-def template_name(head: str) -> str:
-    return normal_title(without_prefix(head))
 
 
 def without_qualifier(title: str) -> str:

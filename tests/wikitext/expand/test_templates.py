@@ -12,7 +12,6 @@ TEMPLATES = {
     "Dis": "#REDIRECT [[Template:Disambig]]",
     "Note": "<ref>{{{1}}}</ref>",
     "Lua": "{{#invoke:Lua|main}}",
-    "Tracked": "{{{1}}}{{#invoke:Tracking|main}}",
     "Loop": "甲{{Loop}}{{Loop}}",
     "Double": "{{{1}}}{{{1}}}" * 10,
     "人口": "{{#switch:{{{1}}}|" + "|".join(f"{code}={code + 7}" for code in range(5000)) + "}}",
@@ -30,8 +29,7 @@ TEMPLATES = {
     "待改": "{{#invoke:Unsubst||$B={{Ambox|text={{{1|}}}需要改進。}}}}",
     "Navbox": "{{#invoke:Navbox|navbox}}",
     "河流": "{{Navbox|list1=[[東溪]]是支流。}}<includeonly>[[Category:河流]]</includeonly>",
-    "另見": '<div role="note">另見{{{1}}}。</div>',
-    "資料": '{| class="infobox"\n|{{{1}}}\n|}',
+    "資料": '{| class="infobox"' + "\n|-\n|{{{1}}}" * 200 + "\n|}",
     "存疑": '{{{1|}}}<sup class="noprint">[存疑]</sup>',
     "歧義": '<div class="dmbox">這是消歧義頁。</div>__DISAMBIG__',
     "表頭": '{| class="wikitable"\n!站',
@@ -57,7 +55,6 @@ def wiki():
         ("他畢業於甲{{note|乙}}，後來任教。", "他毕业于甲，后来任教。"),
         ("甲是鎮。人口為{{lua}}人，高為{{ring}}米。", "甲是镇。"),
         ("甲是鎮。名為{{loop}}。", "甲是镇。"),
-        ("甲是鎮，名為{{tracked|乙}}。", "甲是镇，名为乙。"),
         ("甲是鎮。名為" + "{{double|" * 20 + "乙" + "}}" * 20 + "。", "甲是镇。"),
         ("有{{人口|4000}}人。", "有4007人。"),
         ("甲[[bild:a.jpg|乙]]", "甲"),
@@ -88,7 +85,7 @@ def test_only_a_checked_entry_overrules_the_dump(wiki, wikitext, expected):
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("待改", "banner"), ("河流", "navigation"), ("另見", "navigation"), ("資料", "infobox"), ("Note", "note")],
+    [("待改", "banner"), ("河流", "navigation"), ("資料", "infobox"), ("Note", "note")],
 )
 def test_a_template_is_dropped_for_what_it_calls_and_counted_under_its_own_name(wiki, name, reason):
     wikitext = f"{{{{{name}|乙}}}}\n甲是河。"

@@ -8,7 +8,7 @@ from zhcorpus.wikitext.renderers.registry import find_entry, names_in
 
 SHOWN = {
     "{{Lang-ru|Туман}}、{{lang-grc|ὁμίχλη|omichle}}、{{langx|th|หมอก}}": "俄语：Туман、古希腊语：ὁμίχλη，转写：omichle、泰语：หมอก",
-    "{{ lang_|ja|'''東'''}}-{{{lang|en|a}}}-{{Template:lang|zh-tw|雲}}": "東a雲",
+    "{{ lang_|ja|'''東'''}}-{<!---->{{lang|en|a}}}-{{Template:lang|zh-tw|雲}}": "東a雲",
     "{{link-ko|甲|갑|乙}}{{ill|丙|en|C}}{{Tsl|en|D|丁|戊}}": "乙丙戊",
     "{{ill|en|Mist|霧}}（{{lang-ko|운|雲}}）": "雾（韩语：운／雲）",
     "{{nihongo|霧|霧|Kiri|意為霧}}、{{nihongo||霧|Kiri}}、{{nihongo|霧}}": "雾（霧，Kiri，意为雾）、Kiri（霧）、雾",

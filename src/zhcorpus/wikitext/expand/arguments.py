@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.preprocess.nodes import Node
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, Node
 from zhcorpus.wikitext.renderers.call import Origin
 
 
 @dataclass(slots=True)
 class Arguments:
-    """Argument 0 is what follows the colon. Each is expanded when asked for, so a branch not taken costs nothing."""
+    """Argument 0 follows the colon. Any other is expanded when it is asked for, so a branch not taken costs nothing."""
 
-    first: str
+    first: str | None  # A word such as `{{PAGENAME}}` has no colon.
     node: Node
     expand: Callable[[str], str]
     origin: Origin
@@ -22,10 +22,13 @@ class Arguments:
 
     def __getitem__(self, i: int) -> str:
         if i == 0:
-            return self.expand(self.first).strip()
+            return self.first or ""
         if i > len(self.node.arguments):
             return ""
-        return self.expand(self.node.arguments[i - 1].replace(marks.EQUALS, "=")).strip()
+        return self.untrimmed(i).strip(WHITESPACE)
+
+    def untrimmed(self, i: int) -> str:
+        return self.expand(self.node.arguments[i - 1].replace(marks.EQUALS, "="))
 
     def is_unknown(self, text: str) -> bool:
         """Whether `text` holds a value that we do not know."""
@@ -39,3 +42,14 @@ class Arguments:
 
 
 Function = Callable[[Arguments], str]
+
+
+def of_plain_text(function: Function) -> Function:
+    """Make a function that counts or cuts its arguments give an unknown value if a mark is among them."""
+
+    def guarded(arguments: Arguments) -> str:
+        if any(marks.ANY.search(arguments[i]) for i in range(min(len(arguments), 3))):
+            return arguments.origin.hole()
+        return function(arguments)
+
+    return guarded

@@ -5,13 +5,12 @@ import datetime
 import re
 from collections.abc import Callable
 
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.expand.arguments import Arguments, Function
-from zhcorpus.wikitext.renderers.dates import date_parts
+from zhcorpus.wikitext.expand.moments import BadTime, read_moment
+from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
 
-_CODE = re.compile(r'"([^"]*)"|\\(.)|(x[nNg]?.?|[A-Za-z])', re.S)
-_CLOCK = re.compile(r"[ T]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?Z?")
-_SHIFT = re.compile(r"\s*([-+])\s*([0-9]{1,6})\s*(second|minute|hour|day|week|month|year)s?\s*$", re.I)
-_HAS_CHINESE = re.compile(r"[^\0-~]")
+_CODE = re.compile(r'"([^"]*)"|\\(.)|(x[no]?.?|[A-Za-z])', re.S)
 _WEEKDAYS = "一二三四五六日"
 _MAX_LENGTH = 200
 
@@ -37,19 +36,24 @@ _NUMBERS: dict[str, Field] = {
     "i": lambda when: f"{when.minute:02}",
     "s": lambda when: f"{when.second:02}",
     "U": lambda when: calendar.timegm(when.timetuple()),
+    "a": lambda when: "am" if when.hour < 12 else "pm",
+    "A": lambda when: "AM" if when.hour < 12 else "PM",
+    "c": lambda when: when.isoformat() + "+00:00",
+    "xoY": lambda when: when.year - 1911 if when.year > 1911 else None,  # This is the year of the Republic of China.
 }
 _CHINESE_NAMES: dict[str, Field] = {
     "F": lambda when: f"{when.month}月",
     "M": lambda when: f"{when.month}月",
+    "xg": lambda when: f"{when.month}月",
     "l": lambda when: "星期" + _WEEKDAYS[when.weekday()],
     "D": lambda when: _WEEKDAYS[when.weekday()],
 }
-_OTHER_CODES = "xaAceIOPTZr"  # MediaWiki knows these too. Any other letter stands for itself.
+_OTHER_CODES = "xeIOPTZr"  # MediaWiki knows these too. Any other letter stands for itself.
 
 
 def _formatted(pattern: str, when: datetime.datetime, arguments: Arguments) -> str:
     fields = _NUMBERS
-    if arguments.origin.library.is_in_chinese and arguments[2][:2] in ("", "zh"):
+    if arguments.origin.library.is_in_chinese and arguments[2] in ("", "zh"):
         fields = _NUMBERS | _CHINESE_NAMES
     pieces = []
     done = 0
@@ -57,9 +61,9 @@ def _formatted(pattern: str, when: datetime.datetime, arguments: Arguments) -> s
         pieces.append(pattern[done : code.start()])
         done = code.end()
         quoted, escaped, letters = code.groups()
-        letter = (letters or "").removeprefix("xn").removeprefix("xN")
-        if letter in fields:
-            pieces.append(str(fields[letter](when)))
+        letter = (letters or "").removeprefix("xn") or letters or ""
+        if letter in fields and (value := fields[letter](when)) is not None:
+            pieces.append(str(value))
         elif letter and (letter[0] in _OTHER_CODES or letter in _CHINESE_NAMES):
             return arguments.origin.hole()
         else:
@@ -67,49 +71,27 @@ def _formatted(pattern: str, when: datetime.datetime, arguments: Arguments) -> s
     return "".join(pieces) + pattern[done:]
 
 
-def _moment(text: str, today: datetime.date | None) -> datetime.datetime | None:
-    """Read a date, perhaps with a time and with shifts such as `+1 day`. Raises ValueError if there is no such day."""
-    shift = _SHIFT.search(text)
-    if shift:
-        start = _moment(text[: shift.start()], today)
-        return start and _shifted(start, int(shift[1] + shift[2]), shift[3].lower())
-    if text.lower() in ("", "now", "today"):
-        return datetime.datetime(today.year, today.month, today.day) if today else None
-
-    clock = _CLOCK.search(text)
-    hour, minute, second = (int(part or 0) for part in clock.groups()) if clock else (0, 0, 0)
-    parts = date_parts(text[: clock.start()] if clock else text)
-    if len(parts) == 1 and today:  # A year alone means today's date in that year.
-        parts += today.month, today.day
-    if not parts:
-        return None
-    year, month, day = [*parts, 1, 1][:3]
-    return datetime.datetime(year, month, day, hour, minute, second)
-
-
-def _shifted(when: datetime.datetime, amount: int, unit: str) -> datetime.datetime:
-    if unit not in ("month", "year"):
-        return when + datetime.timedelta(**{unit + "s": amount})
-    year, month = divmod(when.year * 12 + when.month - 1 + amount * (12 if unit == "year" else 1), 12)
-    return when.replace(year=year, month=month + 1, day=1) + datetime.timedelta(days=when.day - 1)
-
-
 def _time(arguments: Arguments) -> str:
     pattern, text = arguments[0], arguments[1]
-    if len(pattern) + len(text) > _MAX_LENGTH or _HAS_CHINESE.search(text):  # The wiki reads no 2020年3月 either.
-        return arguments.failure(text)
+    if len(pattern) + len(text) > _MAX_LENGTH or marks.ANY.search(pattern + arguments[2]) or arguments[3]:
+        return arguments.origin.hole()
     try:
-        when = _moment(text, arguments.origin.page.date)
-    except (ValueError, OverflowError):
-        return arguments.origin.error()
+        when = read_moment(text, arguments.origin.page.date)
+    except BadTime:
+        return arguments.failure(text)
     if when is None:
         return arguments.origin.hole()
     return _formatted(pattern, when, arguments)
 
 
+def _local_time(arguments: Arguments) -> str:
+    """Chinese Wikipedia keeps UTC. The dump does not tell another wiki's time zone."""
+    return _time(arguments) if arguments.origin.library.wiki == CHINESE_WIKIPEDIA else arguments.origin.hole()
+
+
 def _today(pattern: str) -> Function:
     def function(arguments: Arguments) -> str:
-        when = _moment("now", arguments.origin.page.date)
+        when = read_moment("now", arguments.origin.page.date)
         if when is None:
             return arguments.origin.hole()
         return _formatted(pattern, when, arguments)
@@ -124,12 +106,11 @@ _UNITS = {
     "MONTH2": "m",
     "MONTHNAME": "F",
     "MONTHABBREV": "M",
-    "WEEK": "W",
     "DAY": "j",
     "DAY2": "d",
     "DAYNAME": "l",
     "DOW": "w",
     "TIMESTAMP": "YmdHis",
 }
-FUNCTIONS: dict[str, Function] = {"#time": _time, "#timel": _time}
+FUNCTIONS: dict[str, Function] = {"#time": _time, "#timel": _local_time}
 WORDS = {when + unit: _today(code) for when in ("CURRENT", "LOCAL", "REVISION") for unit, code in _UNITS.items()}

@@ -1,79 +1,98 @@
 """The parser functions that choose between branches. A test of an unknown value is unknown."""
 
+import html
+import math
 import re
 from collections.abc import Iterable
 
-from zhcorpus.script.converters import converter
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.expand.arguments import Arguments, Function
-from zhcorpus.wikitext.names import MAX_NAME, normal_title
-from zhcorpus.wikitext.namespaces import FILE, MEDIA, PREFIXES, TEMPLATE
-from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.parse.links import resolve_links
-from zhcorpus.wikitext.preprocess.nodes import Node
-from zhcorpus.wikitext.renderers.numbers.arithmetic import evaluate
+from zhcorpus.wikitext.namespaces import FILE, MEDIA, SPECIAL, read_title
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, Node, SwitchIndex
+from zhcorpus.wikitext.renderers.numbers.arithmetic import BadExpression, UnknownResult, reckon
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
-_ERROR = re.compile(r"<(?:strong|span|p|div)\s[^<>]*\berror\b")
-_NOT_WORDS = re.compile(rf"<[^<>]*>|[\s{marks.DROPPED}]")
+_INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_ENTITY = re.compile(r"&#?\w{1,30};", re.A)
+_ERROR = re.compile(r"""<(?:strong|span|p|div)\s(?:[^<>]*\s)?class="(?:[^"<>]*\s)?error[\s"]""")
+_A_PARAMETER = re.compile(r"\s*\{\{\{([^{}|]*)(?:\|[\w\s¬+-]*)?\}\}\}\s*")
+# What is left without these is the words that a reader sees.
+_NOT_WORDS = re.compile(
+    rf"\[\[(?:{marks.RESERVED}|(?i:category|分[类類]):)[^\[\]]*\]\]|\[\[(?:[^\[\]|]*\|)?|\]\]|<[^<>]*>|'{{2,}}|[\s{marks.DROPPED}]"
+)
 _DEFAULTS = ("#default", "#默认", "#默認")
 _MAX_COMPARED = 6  # Of a `#switch` on an unknown value, this many branches are compared.
-_CANONICAL_NAMESPACES = PREFIXES | {"media": MEDIA, "template": TEMPLATE, "模板": TEMPLATE, "module": 828}
+_MAX_NUMBER = 100  # A longer text is compared as text.
 
 
-def _whichever(arguments: Arguments, branches: Iterable[str]) -> str:
+def same_in_every_branch(arguments: Arguments, branches: Iterable[str]) -> str:
     """The result of a test that we cannot make. It is known all the same if each branch shows the same words."""
     first, *others = branches
-    namespaces = arguments.origin.library.namespaces
-
-    def words(branch: str) -> str:
-        return _NOT_WORDS.sub("", resolve_links(branch, Page(), namespaces))
-
-    if all(words(other) == words(first) for other in others):
+    words = _NOT_WORDS.sub("", first)
+    if all(_NOT_WORDS.sub("", other) == words for other in others):
         return first
     return arguments.origin.hole()
 
 
-def _comparable(text: str) -> str:
-    """MediaWiki compares numbers by their value, so that 01 equals 1."""
-    if len(text) < 30 and _NUMBER.fullmatch(text):
-        return repr(float(text) + 0.0)
-    return text
+def _comparable(text: str) -> object:
+    """What MediaWiki compares. It reads entities, and numbers by their value, so that 01 equals 1."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip(WHITESPACE)
+    if len(text) > _MAX_NUMBER or not _NUMBER.fullmatch(text):
+        return text
+    if _INTEGER.fullmatch(text):
+        return int(text) if abs(int(text)) < 2**63 else text
+    return float(text) if math.isfinite(float(text)) else text
+
+
+def _are_equal(left: str, right: str, arguments: Arguments) -> bool | None:
+    """None if we cannot tell. MediaWiki numbers each tag, so two that look the same may or may not be equal."""
+    if arguments.is_unknown(left + right) or (marks.ANY.search(left) and marks.ANY.search(right)):
+        return None
+    return left == right or _comparable(left) == _comparable(right)
 
 
 def _if(arguments: Arguments) -> str:
     test = arguments[0]
     if not test:
         return arguments[2]
-    if arguments.is_unknown(test) and not marks.A_HOLE.sub("", test).strip():
-        return _whichever(arguments, (arguments[1], arguments[2]))
+    if arguments.is_unknown(test) and not marks.A_HOLE.sub("", test).strip(WHITESPACE):
+        return same_in_every_branch(arguments, (arguments[1], arguments[2]))
     return arguments[1]
 
 
 def _ifeq(arguments: Arguments) -> str:
     left, right = arguments[0], arguments[1]
-    if arguments.is_unknown(left + right):
-        return _whichever(arguments, (arguments[2], arguments[3]))
-    if left == right or _comparable(left) == _comparable(right):
-        return arguments[2]
-    return arguments[3]
+    are_equal = _are_equal(left, right, arguments)
+    if are_equal is None and not (left == right and _compares_a_parameter_with_itself(arguments.node)):
+        return same_in_every_branch(arguments, (arguments[2], arguments[3]))
+    return arguments[3 if are_equal is False else 2]
+
+
+def _compares_a_parameter_with_itself(node: Node) -> bool:
+    """`{{#ifeq:{{{1|a}}}|{{{1|b}}}|…}}` only asks whether the parameter is given, whatever its value."""
+    left = _A_PARAMETER.fullmatch(node.head.rpartition("#ifeq:")[2])
+    right = _A_PARAMETER.fullmatch("".join(node.arguments[:1]))
+    return bool(left and right and left[1] == right[1])
 
 
 def _ifexpr(arguments: Arguments) -> str:
     expression = arguments[0]
-    if arguments.is_unknown(expression):
-        return _whichever(arguments, (arguments[1], arguments[2]))
-    value = evaluate(expression or "0")
-    if value is None:
+    try:
+        if not arguments.is_unknown(expression):
+            return arguments[1 if reckon(expression or "0") else 2]
+    except BadExpression:
         return arguments.origin.error()
-    return arguments[1 if value else 2]
+    except UnknownResult:
+        return arguments.origin.hole()
+    return same_in_every_branch(arguments, (arguments[1], arguments[2]))
 
 
 def _iferror(arguments: Arguments) -> str:
     tried = arguments[0]
     if arguments.is_unknown(tried):
         otherwise = arguments[2] if len(arguments) > 2 else tried
-        return _whichever(arguments, (otherwise, arguments[1]))
+        return same_in_every_branch(arguments, (otherwise, arguments[1]))
     if marks.A_HOLE.search(tried) or _ERROR.search(tried):
         return arguments[1]
     if len(arguments) > 2:
@@ -84,70 +103,84 @@ def _iferror(arguments: Arguments) -> str:
 def _ifexist(arguments: Arguments) -> str:
     exists = _exists(arguments[0], arguments)
     if exists is None:
-        return _whichever(arguments, (arguments[2], arguments[1]))
+        return same_in_every_branch(arguments, (arguments[2], arguments[1]))
     return arguments[1 if exists else 2]
 
 
-def _exists(title: str, arguments: Arguments) -> bool | None:
+def _exists(written: str, arguments: Arguments) -> bool | None:
     """None if the dump cannot tell, as for a file, which may lie on Commons."""
+    if arguments.is_unknown(written):
+        return None
     library = arguments.origin.library
-    if arguments.is_unknown(title):
-        return None
-    title = normal_title(title[:MAX_NAME].partition("#")[0].removeprefix(":"))
-    if not title:
+    title = read_title(written, library.namespaces)
+    if title is None:
         return False
-    prefix, colon, name = title.partition(":")
-    namespace = library.namespaces.get(prefix.lower()) or _CANONICAL_NAMESPACES.get(prefix.lower())
-    if colon and namespace in (MEDIA, FILE):
+    if title.namespace in (MEDIA, FILE, SPECIAL):
         return None
-    if colon and namespace in library.namespace_names:
-        title = f"{library.namespace_names[namespace]}:{normal_title(name)}"
-    exists = library.has_page(title)
-    if not exists and library.is_in_chinese:  # The wiki also finds a page under its title in the other script.
-        return any(library.has_page(converter(variant)(title)) for variant in ("zh-hans", "zh-hant")) or exists
-    return exists
+    return library.has_page(title)
 
 
 def _switch(arguments: Arguments) -> str:
-    wanted = arguments[0]
-    node = arguments.node
+    """Plain keys are looked up. Computed ones are expanded in turn, as far as the plain key that fits."""
+    wanted, node = arguments[0], arguments.node
+    if node.switch_index is None:
+        node.switch_index = _index_of(node.arguments)
+    plain, computed, branches, default = node.switch_index
     if arguments.is_unknown(wanted):
-        return _switch_on_unknown(arguments)
-    cases = node.cases or _cases(node, arguments)
-    chosen = cases.get(_comparable(wanted), cases[_DEFAULTS[0]])
-    return arguments.expand(chosen).strip()
-
-
-def _cases(node: Node, arguments: Arguments) -> dict[str, str]:
-    """Each key's branch. If every key is plain text, the node keeps them, so that a long list is read only once."""
-    cases: dict[str, str] = {}
-    waiting = []  # Keys without a branch of their own fall through to the next that has one.
-    is_plain = True
-    for number, case in enumerate(node.arguments, 1):
-        key, equals, branch = case.partition(marks.EQUALS)
-        if not equals and number == len(node.arguments):
-            cases[_DEFAULTS[0]] = key
+        return _any_branch(arguments, node.switch_index)
+    found = plain.get(_comparable(wanted), len(branches))
+    for place in computed:
+        if place > found:
             break
-        is_plain &= "{{" not in key
-        waiting.append(arguments.expand(key).strip())
-        if equals:
-            for key in waiting:
-                if key in _DEFAULTS:
-                    cases[_DEFAULTS[0]] = branch
-                else:
-                    cases.setdefault(_comparable(key), branch)
-            waiting = []
-    cases.setdefault(_DEFAULTS[0], "")
-    if is_plain:
-        node.cases = cases
-    return cases
+        key = arguments.expand(node.arguments[place].partition(marks.EQUALS)[0]).strip(WHITESPACE)
+        is_wanted = _are_equal(wanted, key, arguments)
+        if is_wanted is None:
+            return _any_branch(arguments, node.switch_index)
+        if is_wanted:
+            found = place
+        elif _is_default(key):
+            default = max(default, place)
+    if found == len(branches):
+        found = len(branches) - 1 if _ends_in_a_default(node.arguments) else default
+    return arguments.expand(branches[found]).strip(WHITESPACE) if found >= 0 else ""
 
 
-def _switch_on_unknown(arguments: Arguments) -> str:
+def _is_default(key: str) -> bool:
+    return key.lower() in _DEFAULTS
+
+
+def _ends_in_a_default(cases: list[str]) -> bool:
+    return bool(cases) and marks.EQUALS not in cases[-1]
+
+
+def _index_of(cases: list[str]) -> SwitchIndex:
+    plain: dict[object, int] = {}
+    computed = []
+    branches: list[str] = []
+    default = -1
+    for place, case in enumerate(cases):
+        key, equals, branch = case.partition(marks.EQUALS)
+        is_last = place == len(cases) - 1
+        if equals or is_last:  # The keys before it that have no branch of their own fall through to this one.
+            branches += [branch if equals else key] * (place + 1 - len(branches))
+        if is_last and not equals:
+            break
+        key = key.strip(WHITESPACE)
+        if "{{" in key or marks.ANY.search(key):
+            computed.append(place)
+        else:
+            plain.setdefault(_comparable(key), place)
+            default = place if _is_default(key) else default
+    return SwitchIndex(plain, computed, branches, default)
+
+
+def _any_branch(arguments: Arguments, index: SwitchIndex) -> str:
     if len(arguments) > _MAX_COMPARED:
         return arguments.origin.hole()
-    branches = _cases(arguments.node, arguments).values()
-    return _whichever(arguments, [arguments.expand(branch).strip() for branch in branches])
+    branches = [arguments.expand(branch).strip(WHITESPACE) for branch in dict.fromkeys(index.branches)]
+    if index.default < 0 and not _ends_in_a_default(arguments.node.arguments):
+        branches.append("")
+    return same_in_every_branch(arguments, branches)
 
 
 CONDITIONS: dict[str, Function] = {

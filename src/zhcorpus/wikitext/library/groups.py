@@ -7,7 +7,7 @@ from zhcorpus.script.markup import writes_no_markup
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.library.lua_strings import lua_strings
-from zhcorpus.wikitext.names import template_name
+from zhcorpus.wikitext.namespaces import TEMPLATE, read_title
 from zhcorpus.wikitext.page import Page
 from zhcorpus.wikitext.preprocess.nodes import Node, parts_of
 from zhcorpus.wikitext.preprocess.tags import strip_tags
@@ -57,10 +57,11 @@ def _parse_module(source: str) -> GroupPage:
 def _parse_template(source: str) -> GroupPage:
     page = Page()
     rules, includes = [], []
-    for node in parts_of(strip_tags(re.sub("</?includeonly>", "", marks.ANY.sub("", source)), page), in_template=False):
+    for node in parts_of(strip_tags(marks.ANY.sub("", source), page, is_included=True)):
         if not isinstance(node, Node):
             continue
-        name = template_name(node.head)
+        title = read_title(node.head.strip(), {}, TEMPLATE)
+        name = title.name if title else ""
         included = group_name(name)
         if name.lower() in _ITEMS:
             rule = node.keyed.values.get(_ITEMS[name.lower()], "")

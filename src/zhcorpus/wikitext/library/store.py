@@ -11,14 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zhcorpus.script.converters import converter
 from zhcorpus.script.markup import replacements
 from zhcorpus.script.page import RuleSet
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
 from zhcorpus.wikitext.names import spaced
+from zhcorpus.wikitext.namespaces import ARTICLE, ENGLISH_NAMES, TEMPLATE, Title, read_title
 
-_MAX_REDIRECTS = 5
+ARTICLE_PREFIX = ":"  # Among the templates, a page of another namespace has this before its title, as in `{{:嵐江}}`.
+_MAX_REDIRECTS = 2  # MediaWiki follows no more.
+_SPELLINGS = ("zh-hans", "zh-hant", "zh-cn", "zh-hk", "zh-tw")
 _MAX_INCLUDED_GROUPS = 100
 
 
@@ -57,18 +61,46 @@ class Library:
         except UnicodeEncodeError:  # A name with a lone surrogate is no page's.
             return []
 
+    def full_title(self, title: Title) -> str:
+        """A title with its namespace, as the dump spells it."""
+        prefix = self.namespace_name(title.namespace)
+        return f"{prefix}:{title.name}" if prefix else title.name
+
+    def namespace_name(self, number: int) -> str:
+        return self.namespace_names.get(number) or ENGLISH_NAMES.get(number, "")
+
+    def template_name(self, written: str, default: int = TEMPLATE) -> str | None:
+        """The name under which we keep the page that `{{written}}` includes. It is None if that is no title."""
+        title = read_title(written, self.namespaces, default)
+        if title is None:
+            return None
+        return title.name if title.namespace == TEMPLATE else ARTICLE_PREFIX + self.full_title(title)
+
+    def _spellings(self, name: str) -> Iterator[str]:
+        """A name as it is written, and then in each variant. The wiki takes the first that it has a page for."""
+        yield name
+        if self.is_in_chinese and self._database and not name.isascii():
+            yield from (converter(variant)(name) for variant in _SPELLINGS)
+
     def follow(self, name: str) -> tuple[list[str], str | None]:
-        """The template's name and those that its redirects lead to, and the source of the last if the dump has it."""
-        names = [name]
-        for _ in range(_MAX_REDIRECTS):
-            rows = self._rows("SELECT redirect, source FROM templates WHERE name = ?", names[-1])
-            if not rows:
+        """The names that lead to a template, its redirects included, and its source if the dump has it."""
+        query = "SELECT redirect, source FROM templates WHERE name = ?"
+        for spelling in self._spellings(name) if self._has_templates else ():
+            if rows := self._rows(query, spelling):
                 break
-            redirect, source = rows[0]
-            if redirect is None:
-                return names, marks.ANY.sub("", source)
-            names.append(redirect)
-        return names, None
+        else:
+            return [name], None
+        names = [spelling]
+        while rows and rows[0][0] and len(names) <= _MAX_REDIRECTS:
+            names.append(self.template_name(rows[0][0], ARTICLE) or "")
+            rows = self._rows(query, names[-1])
+        if not rows or rows[0][0]:
+            return names, None
+        return names, marks.ANY.sub("", rows[0][1])
+
+    @cached_property
+    def _has_templates(self) -> bool:
+        return bool(self._rows("SELECT 1 FROM templates LIMIT 1"))
 
     def names_under(self, prefix: str) -> list[str]:
         """The templates whose names start with `prefix`, in order and without redirects."""
@@ -84,12 +116,13 @@ class Library:
         rows = self._rows("SELECT titles FROM wiki")
         return np.frombuffer(rows[0][0] if rows else b"", "<u8")
 
-    def has_page(self, title: str) -> bool | None:
-        """Whether the wiki has a page, or None if a partial library lacks it. `title` is spelt as in the dump."""
-        wanted = np.uint64(title_hash(title))
-        place = np.searchsorted(self._titles, wanted)
-        if place < len(self._titles) and self._titles[place] == wanted:
-            return True
+    def has_page(self, title: Title) -> bool | None:
+        """Whether the wiki has a page, in any spelling. It is None if a partial library lacks the page."""
+        for name in self._spellings(title.name):
+            wanted = np.uint64(title_hash(self.full_title(Title(title.namespace, name))))
+            place = np.searchsorted(self._titles, wanted)
+            if place < len(self._titles) and self._titles[place] == wanted:
+                return True
         return None if self.is_partial else False
 
     def _site_tables(self, variant: str) -> list[RuleSet]:

@@ -10,17 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from zhcorpus.dump.library_page import MEDIAWIKI, MODULE, LibraryPage
+from zhcorpus.dump.library_page import ARTICLE, MEDIAWIKI, MODULE, LibraryPage
 from zhcorpus.script.tables import read_table
 from zhcorpus.script.variants import WIKI_VARIANTS
 from zhcorpus.wikitext.library.groups import group_name, parse_group
 from zhcorpus.wikitext.library.site_tables import site_rules
-from zhcorpus.wikitext.library.store import title_hash
-from zhcorpus.wikitext.names import normal_title
+from zhcorpus.wikitext.library.store import ARTICLE_PREFIX, title_hash
+from zhcorpus.wikitext.preprocess.tags import around_onlyinclude
 
 _REDIRECT = re.compile(r"\s*#(?i:redirect|重定向|重新導向)\s*:?\s*\[\[:?([^\[\]|]+)")
-_ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S | re.I)
-_NOT_INCLUDED = re.compile(r"<(?i:noinclude\s*>.*?(?:</noinclude\s*>|\Z)|noinclude\s*/>|/?includeonly>)", re.S)
 # A file that was not finished is thrown away, so it needs no journal. The cache of 100 MB holds the index of names.
 _SETTINGS = """
 PRAGMA page_size = 16384;
@@ -67,6 +65,8 @@ def write_part(path: Path, pages: Iterable[LibraryPage], titles: Iterable[tuple[
             if page.namespace == MEDIAWIKI:
                 database.execute("INSERT INTO table_pages VALUES (?, ?)", (page.title, page.source))
                 skipped[page.title] += sum("=>" in entry for entry in read_table(page.source)[1])
+            elif page.namespace == ARTICLE:
+                _add_template(database, page._replace(title=ARTICLE_PREFIX + page.title))
             elif group := group_name(page.title):
                 skipped[page.title] += _add_group(database, group, page)
             elif page.namespace != MODULE:
@@ -110,16 +110,6 @@ def join_parts(
     return skipped
 
 
-def _transcluded(source: str) -> str:
-    """The part of a Template page that an article gets."""
-    if "<" not in source:
-        return source
-    only = _ONLY_INCLUDED.findall(source)
-    if only:
-        source = "".join(only)
-    return _NOT_INCLUDED.sub("", source)
-
-
 def _redirect_of(page: LibraryPage) -> str | None:
     written = _REDIRECT.match(page.source)  # An export made by hand may lack the <redirect> tag.
     if written and not page.redirect:
@@ -138,12 +128,5 @@ def _add_group(database: sqlite3.Connection, name: str, page: LibraryPage) -> in
 
 def _add_template(database: sqlite3.Connection, page: LibraryPage) -> None:
     redirect = _redirect_of(page)
-    if redirect:
-        database.execute("INSERT INTO templates VALUES (?, ?, NULL)", (page.title, _target(redirect)))
-    else:
-        database.execute("INSERT INTO templates VALUES (?, NULL, ?)", (page.title, _transcluded(page.source)))
-
-
-def _target(redirect: str) -> str:
-    """The name of the template that a redirect leads to, whatever the wiki calls the namespace."""
-    return normal_title(redirect.partition(":")[2] or redirect)
+    source = None if redirect else around_onlyinclude(page.source)
+    database.execute("INSERT INTO templates VALUES (?, ?, ?)", (page.title, redirect or None, source))

@@ -17,7 +17,7 @@ _YES, _NO = (
 _SEPARATORS = {"br": "<br>", "comma": "，", "newline": "\n"}
 
 
-class Module(NamedTuple):
+class StandIn(NamedTuple):
     renderer: Renderer
     reads_parent: bool  # It also reads the arguments of the template that invokes it.
 
@@ -67,11 +67,11 @@ def _modules() -> Registry:
 
 
 @lru_cache(maxsize=1 << 12)
-def find_module(module: str, function: str, is_in_chinese: bool) -> Module | None:
+def find_stand_in(module: str, function: str, is_in_chinese: bool) -> StandIn | None:
     """A stand-in that writes Chinese words serves only the wikis that are in Chinese."""
     name = to_simplified(spaced(module[:100])).lower()
     if name == "string" and function in strings.FUNCTIONS:
-        return Module(strings.FUNCTIONS[function], reads_parent=False)
+        return StandIn(strings.FUNCTIONS[function], reads_parent=False)
     if not is_in_chinese and name in names_in(table("modules")["in_chinese"]):
         return None
     with_function = f"{name}:{function[:100].lower()}"
@@ -80,4 +80,4 @@ def find_module(module: str, function: str, is_in_chinese: bool) -> Module | Non
     if renderer is None:
         return None
     own_only = names_in(table("modules")["own_arguments_only"])
-    return Module(renderer, reads_parent=name not in own_only and with_function not in own_only)
+    return StandIn(renderer, reads_parent=name not in own_only and with_function not in own_only)

@@ -99,7 +99,7 @@ def _apostrophes(quotes: int) -> int:
 
 @kernel
 def _scan(text: Codes) -> Codes:
-    pairs = pair_brackets(text, False)
+    pairs = pair_brackets(text)
     out = np.empty(len(text) + 4, np.uint32)  # A link's marks are never more than its brackets.
     n = 0
     single_brackets = 0  # This many are open on the line. In `a[b[0]]`, the `]]` is no slip.

@@ -35,9 +35,9 @@ _ASCII = 128
 _BRACES = flags_for("{}\n")
 
 
-def split_calls(text: str, in_template: bool = False) -> list[str]:
+def split_calls(text: str) -> list[str]:
     """Text and calls in turn. The list starts and ends with text, which may be empty."""
-    return to_text(_scan(to_codes(text), in_template)).split(marks.CALL)
+    return to_text(_scan(to_codes(text))).split(marks.CALL)
 
 
 @inlined
@@ -70,6 +70,15 @@ def _likely_end(text: Codes, pairs: Ints, start: int) -> int:
 
 
 @kernel
+def _heading_end(text: Codes, pairs: Ints, i: int, end: int) -> int:
+    """Where the heading ends that starts at `i`. If its line does not end before `end`, it is no heading."""
+    j = i
+    while j < end and text[j] != NEWLINE:
+        j = max(j + 1, end_of(pairs[j]))
+    return j if j < end else i
+
+
+@kernel
 def _copy_call(text: Codes, pairs: Ints, start: int, end: int, kind: int, out: Codes, n: int) -> int:
     """Append the call whose inside is `text[start:end]` to `out[:n]`, and return the new length."""
     out[n] = _CALL_MARK
@@ -87,6 +96,8 @@ def _copy_call(text: Codes, pairs: Ints, start: int, end: int, kind: int, out: C
             elif text[i] == PIPE:
                 out[n] = _PIPE_MARK
                 may_be_named = kind == TEMPLATE
+            elif text[i] == _EQUALS and text[i - 1] == NEWLINE and (not may_be_named or at(text, i + 1) == _EQUALS):
+                nested_until = _heading_end(text, pairs, i, end)  # Its pipes and equals signs are its own.
             elif text[i] == _EQUALS and may_be_named:
                 out[n] = _EQUALS_MARK
                 may_be_named = False
@@ -96,8 +107,8 @@ def _copy_call(text: Codes, pairs: Ints, start: int, end: int, kind: int, out: C
 
 
 @kernel
-def _scan(text: Codes, in_template: bool) -> Codes:
-    pairs = pair_brackets(text, in_template)
+def _scan(text: Codes) -> Codes:
+    pairs = pair_brackets(text)
     out = np.empty(len(text) + 4, np.uint32)  # A call's marks are never more than its braces.
     n = 0
     single_braces = 0  # This many are open on the line. In `{a{b}}`, the `}}` is no slip.

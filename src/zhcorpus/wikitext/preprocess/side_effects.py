@@ -7,25 +7,27 @@ from zhcorpus.wikitext.preprocess.scanner import split_calls
 
 _NOTE_TA = re.compile(r"\{\{\s*(?i:noteta|ta\s*\||#invoke:\s*noteta|全文字[词詞][转轉][换換])")
 _RULE_MARKUP = re.compile(r"-\{([HAT-])\|([^{}]*)\}-")
+DISAMBIGUATION = "__DISAMBIG__"
+_MAY_BE_A_RULE = re.compile(r"-\{(?:[HAT-]\||\{)")
 _MAX_CALLS = 10
 _MAX_LENGTH = 20_000
 _AS_WRITTEN = str.maketrans({marks.PIPE: "|", marks.EQUALS: "="})
 
 
 def has_side_effect(wikitext: str) -> bool:
-    """Whether it changes the page around it, even from inside a box."""
-    return "__DISAMBIG__" in wikitext or bool(rules_in(wikitext) or _NOTE_TA.search(wikitext))
+    """Whether it may change the page around it, even from inside a box."""
+    return DISAMBIGUATION in wikitext or bool(_MAY_BE_A_RULE.search(wikitext) or _NOTE_TA.search(wikitext))
 
 
 def side_effects_in(dropped: str) -> str:
-    """The NoteTA calls and the conversion rules in wikitext that is being dropped."""
-    return note_ta_calls(dropped) + rules_in(dropped)
+    """The NoteTA calls, the conversion rules and the switch `__DISAMBIG__` in wikitext that is being dropped."""
+    return _note_ta_calls(dropped) + rules_in(dropped) + DISAMBIGUATION * (DISAMBIGUATION in dropped)
 
 
-def note_ta_calls(text: str) -> str:
+def _note_ta_calls(text: str) -> str:
     calls: list[str] = []
     for found in _NOTE_TA.finditer(text):
-        call = split_calls(text[found.start() : found.start() + _MAX_LENGTH], in_template=True)[1]
+        call = split_calls(text[found.start() : found.start() + _MAX_LENGTH])[1]
         calls.append("{{" + call.translate(_AS_WRITTEN) + "}}")
         if len(calls) == _MAX_CALLS:
             break

@@ -7,7 +7,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.classes import HIDDEN, why_aside
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.preprocess.side_effects import note_ta_calls, rules_in
+from zhcorpus.wikitext.preprocess.side_effects import has_side_effect, rules_in
 
 # What may stand before the sign that starts a table, a row or a cell.
 INDENT = f" \t{marks.DROPPED}{marks.BREAK}"
@@ -106,7 +106,7 @@ def drop_data_tables(text: str, page: Page) -> str:
         source = parts[i]
         why = why_not_prose(table_attributes(source))
         may_be_closed_by_a_template = "}}\n\n" in source or has_heading(source)
-        if why and not may_be_closed_by_a_template and not may_be_a_frame(source):
+        if why and not (may_be_closed_by_a_template or may_be_a_frame(source) or has_side_effect(source)):
             parts[i - 1] = parts[i - 1].rstrip(":")
-            parts[i] = dropped_table(source, why, page) + note_ta_calls(source)
+            parts[i] = dropped_table(source, why, page)
     return "".join(parts)[1:]

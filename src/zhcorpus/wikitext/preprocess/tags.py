@@ -1,6 +1,7 @@
-"""Comments, and the tags whose content is not wikitext, such as `<ref>`, `<math>` and `<nowiki>`.
+"""Comments, the include tags, and the tags whose content is not wikitext, such as `<ref>`, `<math>` and `<nowiki>`.
 
-They are read before any template, as in MediaWiki, so that their braces and pipes mean nothing.
+They are read in one pass from left to right and before any template, as in MediaWiki. So their braces and pipes mean
+nothing, and neither does a tag that is named inside a comment.
 """
 
 import re
@@ -12,18 +13,20 @@ from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
 
-_MARKUP = re.compile(r"\[\[[^\[\]]+\]\]|\{\{[^{}]+\}\}|''[^'\s,)]|-\{|<[a-z][^<>]*>")
 _INLINE = re.compile(r"\binline\b|enclose\W+none")
 _LANGUAGE = re.compile(r"""\blang\s*=\s*["']?([\w+#.-]{1,30})""")
-_MAX_NESTING = 4
+_TEX_COMMENT = re.compile(r"(\\.)|%[^\n]*", re.S)
 
 
 def _formula(tex: str, attributes: str, page: Page) -> str:
-    if not tex.strip():
-        return ""
-    fence = "$$" if "block" in attributes else "$"
+    if "%" in tex and "\n" in tex.strip():  # The lines are about to be joined, and a comment would hide those after it.
+        tex = _TEX_COMMENT.sub(r"\1", tex)
     tex = " ".join(tex.split())
-    return page.hold(Formula(fence + tex + fence, tex))
+    if not tex:
+        return ""
+    if "block" in attributes:
+        return marks.BREAK + page.hold(Formula(f"$${tex}$$", tex)) + marks.BREAK
+    return page.hold(Formula(f"${tex}$", tex))
 
 
 def _chemistry(tex: str, attributes: str, page: Page) -> str:
@@ -50,12 +53,6 @@ def _nowiki(text: str, _: str, page: Page) -> str:
     return page.keep(decode_entities(text))
 
 
-def _code(text: str, _: str, page: Page) -> str:
-    if not text:
-        return marks.NOTHING
-    return page.hold(Code(decode_entities(text)))
-
-
 # What each of these tags shows, given its content and its attributes.
 SHOWN: dict[str, Callable[[str, str, Page], str]] = {
     "math": _formula,
@@ -65,7 +62,6 @@ SHOWN: dict[str, Callable[[str, str, Page], str]] = {
     "source": _listing,
     "pre": _pre,
     "nowiki": _nowiki,
-    "code": _code,
 }
 _PICTURES = ("gallery", "imagemap", "timeline", "graph", "mapframe", "score", "hiero")
 _OTHER_PAGES = ("pages", "pagelist", "categorytree", "dynamicpagelist", "languages", "rss")
@@ -77,44 +73,100 @@ DROPPED = {
     **dict.fromkeys(_PICTURES, (Reason.CAPTION, marks.PICTURE)),
     **dict.fromkeys((*_OTHER_PAGES, "inputbox", "charinsert", "quiz"), (Reason.BOX, marks.GAP)),
 }
-_UNSEEN = ("includeonly", "templatestyles", "templatedata", "section", "pagequality", "style", "script")
-_NAMES = (*SHOWN, *DROPPED, *_UNSEEN, "poem")
+_UNSEEN = ("templatestyles", "templatedata", "section", "pagequality", "style", "script")
+_INCLUDE_TAGS = ("noinclude", "includeonly", "onlyinclude")
+_NAMES = (*SHOWN, *DROPPED, *_UNSEEN, *_INCLUDE_TAGS, "poem")
 # The content of these may quote their own opening tag.
-_LITERAL = ("nowiki", "pre", "source", "syntaxhighlight", "code")
+_LITERAL = ("nowiki", "pre", "source", "syntaxhighlight")
 
 _OPENER = re.compile(rf"<(?:!--|(/?)(?i:({'|'.join(_NAMES)}))(?![^\s/>])([^<>]*)>)")
 _CLOSERS = {name: re.compile(rf"</(?i:{name})\s*>") for name in _NAMES}
 _CLOSERS_OR_OPENERS = {name: re.compile(rf"<(?i:/{name}\s*>|({name})(?:\s[^<>]*)?(?<!/)>)") for name in _NAMES}
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t]*\n|=)|\Z")
+_SPACES = re.compile(r"[ \t]*")
+_ONLY_START, _ONLY_END = "<onlyinclude>", "</onlyinclude>"
+_READ_AS_ONE = ("{{", "}}", "[[", "]]", "-{", "}-", "\n{{")
 
 
-def strip_tags(text: str, page: Page, depth: int = 0) -> str:
-    pieces = []
-    done = 0
+def strip_tags(text: str, page: Page, is_included: bool = False) -> str:
+    """Put a mark in the place of each tag. A page that `is_included` in another shows other parts of itself."""
+    has_only = is_included and _ONLY_START in text and _ONLY_END in text
+    pieces = [""]
+    done = _after(text, _ONLY_START, 0) if has_only else 0
     never_closed: set[str] = set()  # With this, the rest of the page is searched once for a name, not for each tag.
     while tag := _OPENER.search(text, done):
-        pieces.append(text[done : tag.start()])
-        done = tag.end()
-        closing, name, attributes = tag.groups()
-        if name is None:
-            done = _after_comment(text, tag.start())
-            continue
-        if closing:
-            continue
-        name = name.lower()
-        if attributes.endswith("/"):
-            pieces.append(shown_for(name, "", attributes, page, depth))
-            continue
-
-        closer = _closer(name, text, done, never_closed)
-        if closer:
-            pieces.append(shown_for(name, text[done : closer.start()], attributes, page, depth))
-            done = closer.end()
-        elif name in _PICTURES:  # Its lines are no prose, even if it is left open.
-            end = _PARAGRAPH_END.search(text, done).start()  # type: ignore[union-attr]
-            pieces.append(shown_for(name, text[done:end], attributes, page, depth))
-            done = end
+        before = text[done : tag.start()]
+        name = (tag[2] or "").lower()
+        shown = ""
+        if not name:
+            done = _end_of_comment_line(text, tag.start(), before)
+            if done:
+                pieces.append(before.rstrip(" \t"))
+                continue
+            done = _after(text, "-->", tag.end())
+        elif has_only and tag[0] == _ONLY_END:
+            done = _after(text, _ONLY_START, tag.end())
+        elif name in _INCLUDE_TAGS:
+            done = _after_include_tag(text, tag, "noinclude" if is_included else "includeonly")
+        else:
+            shown, done = _read_element(text, tag, never_closed, page)
+        if before:
+            pieces.append(before)
+        if not shown and (pieces[-1][-1:] + text[done : done + 2]).startswith(_READ_AS_ONE) and pieces[-1]:
+            shown = marks.SEAM
+        if shown:
+            pieces.append(shown)
     return "".join(pieces) + text[done:]
+
+
+def around_onlyinclude(source: str) -> str:
+    """The stretch of a page from its first `<onlyinclude>` to its last. Another page can include no more than this."""
+    start, end = source.find(_ONLY_START), source.rfind(_ONLY_END)
+    if start < 0 or end < source.rfind(_ONLY_START):
+        return source
+    return source[start : end + len(_ONLY_END)]
+
+
+def _after(text: str, end: str, start: int) -> int:
+    """The index after the next `end`. If there is none, the rest of the text goes, as in MediaWiki."""
+    found = text.find(end, start)
+    return len(text) if found < 0 else found + len(end)
+
+
+def _end_of_comment_line(text: str, start: int, before: str) -> int:
+    """A line of nothing but comments goes with its line break. Return the index after it, or else 0."""
+    indent = len(before) - len(before.rstrip(" \t"))
+    if not text.endswith("\n", 0, start - indent):
+        return 0
+    while text.startswith("<!--", start):
+        start = _SPACES.match(text, _after(text, "-->", start + len("<!--"))).end()  # type: ignore[union-attr]
+    return start + 1 if text.startswith("\n", start) else 0
+
+
+def _after_include_tag(text: str, tag: re.Match[str], hiding: str) -> int:
+    """The tag of the name `hiding` takes its content along. Any other goes alone."""
+    closing, name, attributes = tag.groups()
+    if closing or name.lower() != hiding or attributes.endswith("/"):
+        return tag.end()
+    closer = _CLOSERS[hiding].search(text, tag.end())
+    return closer.end() if closer else len(text)
+
+
+def _read_element(text: str, tag: re.Match[str], never_closed: set[str], page: Page) -> tuple[str, int]:
+    """What takes the place of the element that starts with `tag`, and the index after it."""
+    closing, name, attributes = tag.groups()
+    name, start = name.lower(), tag.end()
+    if closing:
+        return "", start
+    if attributes.endswith("/"):
+        return shown_for(name, "", attributes, page), start
+    closer = _closer(name, text, start, never_closed)
+    if closer:
+        return shown_for(name, text[start : closer.start()], attributes, page), closer.end()
+    if name in _PICTURES:  # Its lines are no prose, even if it is left open.
+        end = _PARAGRAPH_END.search(text, start).start()  # type: ignore[union-attr]
+        return shown_for(name, text[start:end], attributes, page), end
+    return "", start
 
 
 def _closer(name: str, text: str, start: int, never_closed: set[str]) -> re.Match[str] | None:
@@ -132,32 +184,15 @@ def _closer(name: str, text: str, start: int, never_closed: set[str]) -> re.Matc
     return found
 
 
-def shown_for(name: str, content: str, attributes: str, page: Page, depth: int = 0) -> str:
+def shown_for(name: str, content: str, attributes: str, page: Page) -> str:
     """What takes the place of a tag with this content."""
     if name in DROPPED:
         reason, mark = DROPPED[name]
         page.losses.add(reason, f"<{name}>", content)
         return mark
     if name == "poem":
-        lines = strip_tags(content, page, depth + 1).strip().split("\n")
+        lines = strip_tags(content, page).strip().split("\n")
         return marks.BREAK + marks.BREAK.join(line.lstrip(": ") for line in lines) + marks.BREAK
-    if name == "code" and depth < _MAX_NESTING and _MARKUP.search(content):  # MediaWiki reads markup inside <code>.
-        inside = strip_tags(content, page, depth + 1)
-        if not _MARKUP.search(inside):  # Its only markup was <nowiki>.
-            return _code(marks.ANY.sub("", page.restore(inside)), "", page)
-        return marks.shield(inside)
     if name in SHOWN:
         return SHOWN[name](content, attributes, page)
     return ""
-
-
-def _after_comment(text: str, start: int) -> int:
-    """A comment that fills its line takes the line along. An unclosed one hides the rest, as in MediaWiki."""
-    end = text.find("-->", start + 4)
-    if end < 0:
-        return len(text)
-    end += len("-->")
-    fills_its_line = text.endswith("\n", 0, start) and text.startswith("\n", end)
-    if fills_its_line:
-        return end + 1
-    return end

@@ -10,9 +10,10 @@ from zhcorpus.wikitext.document import Evidence, Unknown
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.preprocess.nodes import Keyed
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, KeyedArguments, Node, parts_of
 
 _PARAMETER = re.compile(r"\{\{\{\s*([^{}|]*?)\s*[|}]")
+_TEST = re.compile(r"\s*#if(?:(?P<compares>eq)|expr|exist)?:")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -43,15 +44,15 @@ class Origin:
 class Call:
     """An argument is expanded when it is first asked for, so a renderer pays only for those that it shows."""
 
-    __slots__ = ("_expand", "_expanded", "_given", "_positional", "caller", "name", "origin", "parent", "raw")
+    __slots__ = ("_expand", "_expanded", "_given", "_unnamed", "caller", "name", "origin", "parent", "raw")
 
-    def __init__(self, name: str, arguments: Keyed, expand: Callable[[str], str], origin: Origin) -> None:
+    def __init__(self, name: str, arguments: KeyedArguments, expand: Callable[[str], str], origin: Origin) -> None:
         self.name = name
         self.origin = origin
         self.parent: Call | None = None  # A Lua module may also read the arguments of the template that invokes it.
         self.caller: Call | None = None  # This is the call of the template in whose source this one stands.
         self._given: set[str] | None = None
-        self.raw, self._positional = arguments
+        self.raw, self._unnamed, _ = arguments
         self._expand = expand
         self._expanded: dict[str, str] = {}
 
@@ -81,8 +82,7 @@ class Call:
         """An argument that is given, as `{{{key}}}` would show it."""
         if key not in self._expanded:
             value = self._expand(self.raw[key])
-            is_positional = key.isascii() and key.isdigit() and len(key) < 9 and int(key) <= self._positional
-            self._expanded[key] = value if is_positional else value.strip()
+            self._expanded[key] = value if key in self._unnamed else value.strip(WHITESPACE)
         return self._expanded[key]
 
     def get(self, *keys: str) -> str:
@@ -97,6 +97,16 @@ class Call:
                 return value
         return ""
 
+    def label(self, key: str) -> str:
+        """An argument that names a value. If a test that we cannot make only shows or hides it, it is shown."""
+        label = self.get(key)
+        parts = parts_of(self.raw[key]) if marks.A_HOLE.fullmatch(label) and key in self.raw else []
+        if len(parts) == 1 and isinstance(parts[0], Node) and (test := _TEST.match(parts[0].head)):
+            branches = [branch for branch in parts[0].arguments[bool(test["compares"]) :] if branch.strip()]
+            if len(branches) == 1:
+                return self._expand(branches[0].replace(marks.EQUALS, "=")).strip()
+        return label
+
     def positional(self) -> list[str]:
         """Arguments 1, 2 and so on up to the first that is missing, empty ones too."""
         values: list[str] = []
@@ -106,7 +116,7 @@ class Call:
 
     def numbered(self) -> list[str]:
         """The numbered arguments that are not empty, in order, even if some numbers are missing."""
-        keys = sorted((key for key in self.names() if key.isdigit()), key=lambda key: (len(key), key))
+        keys = sorted((key for key in self.names() if key.isascii() and key.isdigit()), key=lambda key: (len(key), key))
         return [value for value in map(self.get, keys) if value]
 
     def hole(self) -> str:

@@ -6,7 +6,10 @@ division has a page `PRC admin/data/<code>` with its name, and a page `PRC admin
 
 import re
 
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.store import Library
+from zhcorpus.wikitext.page import Page
+from zhcorpus.wikitext.preprocess.tags import strip_tags
 from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
@@ -35,9 +38,13 @@ def _written(code: Code) -> str:
     return "/".join((*code, *_ZEROS[len(code) :]))
 
 
+def _page(prefix: str, code: Code, library: Library) -> str:
+    _, source = library.follow(prefix + _written(code))
+    return marks.ANY.sub("", strip_tags(source or "", Page(), is_included=True))
+
+
 def _name(code: Code, library: Library) -> str:
-    _, source = library.follow(_DATA + _written(code))
-    found = _NAME.search(source or "")
+    found = _NAME.search(_page(_DATA, code, library))
     return found[1].strip() if found else ""
 
 
@@ -54,8 +61,7 @@ def _full_name(call: Call) -> str:
 
 
 def _children_of(code: Code, library: Library) -> list[Code]:
-    _, listing = library.follow(_LIST + _written(code))
-    listed = _CHILD.findall(listing or "")
+    listed = _CHILD.findall(_page(_LIST, code, library))
     if listed:
         return [[*code, child] for child in listed]
     # A town's list may be empty while its villages still have their pages.

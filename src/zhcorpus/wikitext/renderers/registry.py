@@ -22,12 +22,8 @@ class Entry(NamedTuple):
     is_checked: bool = False  # It was compared with the template's source on Chinese Wikipedia.
     is_guess: bool = False  # Only a pattern of names speaks for it.
 
-    @property
-    def has_side_effect(self) -> bool:
-        return self.renderer in (disambiguation, _conversion_rules)
 
-
-def disambiguation(call: Call) -> str:
+def _disambiguation(call: Call) -> str:
     call.page.is_disambiguation = True
     return marks.GAP
 
@@ -36,6 +32,8 @@ def _conversion_rules(call: Call) -> str:
     """NoteTA applies its rules in the order of their numbers, whatever their order on the page."""
     rules = call.page.rules
     for key in sorted(call.names(), key=lambda key: (len(key), key)):
+        if "{{{" in call.get(key):  # A parameter that was not given is no rule.
+            continue
         if key.isdigit():
             rules.own.append(call.get(key))
         elif key[:1] == "G" and key[1:].isdigit() and call.get(key):
@@ -47,7 +45,7 @@ def _conversion_rules(call: Call) -> str:
 RENDERERS: dict[str, Renderer] = {
     "silent": silent,
     "unknowable": Call.hole,
-    "disambiguation": disambiguation,
+    "disambiguation": _disambiguation,
     "conversion_rules": _conversion_rules,
     **citations.RENDERERS,
     **dates.RENDERERS,
@@ -116,8 +114,7 @@ def find_entry(name: str) -> Entry | None:
     key = simplified.lower()
     renderer = _templates().exact.get(key)
     if renderer:
-        may_be_an_abbreviation = renderer is disambiguation and name.isupper()  # DAB is a party, and Dab is not.
-        return Entry(name, renderer, is_checked=simplified in _checked(), is_guess=may_be_an_abbreviation)
+        return Entry(name, renderer, is_checked=simplified in _checked())
     if languages.is_language_tag(key):
         return Entry(name, Dropped(Reason.TAG), is_guess=True)
     renderer = _templates().by_family(key)

@@ -42,7 +42,7 @@ TEMPLATES = {
 |label2={{{years|&nbsp;}}} |data2a={{{club|}}} |data2b={{{games|}}} |data2c={{{goals|}}}
 }}""",
     "Infobox military conflict": "{{#invoke:Infobox military conflict|main}}",
-    "Infobox lua": "{{#invoke:Some box|main}}",
+    "Infobox lua": "{{#invoke:Infobox river|main}}",
     "戰役": "{| class=\"infobox\"\n|-\n|'''日期'''||{{{date}}}\n|-\n|{{{side1}}}||{{{side2}}}\n|}",
 }
 

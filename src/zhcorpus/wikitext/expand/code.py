@@ -1,0 +1,26 @@
+"""`<code>` is plain HTML, so it is read after the templates. What it holds is never converted."""
+
+import re
+
+from zhcorpus.wikitext import marks
+from zhcorpus.wikitext.document import Code
+from zhcorpus.wikitext.entities import decode_entities
+from zhcorpus.wikitext.page import Page
+
+# One that is left open ends where the next one starts, or at a row of a table.
+_CODE = re.compile(r"<code(?:\s[^<>]*)?>((?:[^<\n]|<(?!/?code\b)|\n(?![|!]))*)</code\s*>", re.I)
+_MARKUP = re.compile(rf"\[\[[^\[\]]+\]\]|''[^'\s,)]|-\{{|<[a-z][^<>]*>|[{marks.HOLE_CLASS}]")
+
+
+def hold_code(text: str, page: Page) -> str:
+    """Put a mark in the place of each piece of code."""
+    if "<code" not in text and "<CODE" not in text:
+        return text
+    return _CODE.sub(lambda code: _held(code[1], page), text)
+
+
+def _held(content: str, page: Page) -> str:
+    if _MARKUP.search(content):  # MediaWiki reads markup inside <code>.
+        return marks.shield(content)
+    code = marks.ANY.sub("", page.restore(decode_entities(content)))
+    return page.hold(Code(code)) if code else marks.NOTHING
