@@ -18,7 +18,7 @@ def test_a_run_that_waits_for_a_month_finds_its_release_and_does_nothing(api, si
     releases.promote(november)
     asked = {"date": "2026-12-01", "wait_days": 20, "no_train": True}
     state = corpus(mirror=site.url, data_dir=tmp_path / "data", return_state=True, **asked)
-    assert state.result() == str(december.path) and "so nothing was redone" in state.message
+    assert state.result() == str(december.path) and "nothing in it was redone" in state.message
     assert (site.requests, releases.all(), releases.latest()) == ([], [november, december], november)
 
 

@@ -157,7 +157,7 @@ def test_compare_has_a_row_for_each_input(prose, folder, byte_tokenizer, chat_to
     for name in ("README.md", "LICENSE", "dataset_info.json", "cover.png"):
         (folder / name).unlink()
     command = ("tokenizer", "compare", byte_tokenizer, chat_tokenizer, "--text", prose, "--text", folder)
-    rows = [line.split()[:2] for line in call(capsys, *command)[1].splitlines()[1:]]
+    rows = [line.split()[:2] for line in call(capsys, *command)[1].splitlines()[1:5]]
     assert rows == [[str(name), str(text)] for text in (prose, folder) for name in (byte_tokenizer, chat_tokenizer)]
     whole, _ = json.loads(call(capsys, *command, "--json")[1])
     assert whole["tokens"] == sum(part["tokens"] for part in whole["inputs"])

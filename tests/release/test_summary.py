@@ -47,8 +47,8 @@ def test_a_warning_is_in_the_summary_its_artifact_and_the_report(tmp_path, optio
 def test_the_summary_says_why_latest_stays_and_the_report_says_nothing_of_links(tmp_path, options, reason):
     current = make_release(tmp_path, no_train=True)
     release = make_release(tmp_path, no_train=True, **options)
-    advice = f"To make this the current one: zhcorpus releases promote {release.path}"
-    assert summary_of(release).warnings[-1] == f"`latest` stays at {current.path.name}, because {reason}. {advice}"
+    advice = "" if release.is_trial else f" To make this the current one: zhcorpus releases promote {release.path}"
+    assert summary_of(release).warnings[-1] == f"`latest` stays at {current.path.name}, because {reason}.{advice}"
     assert "latest" not in (release.path / "report.html").read_text("utf-8")
 
 
@@ -56,7 +56,7 @@ def test_a_run_that_redid_nothing_says_so_and_where_latest_is(tmp_path):
     first, second = (make_release(tmp_path, no_train=True, variant=variant) for variant in ("zh-cn", "zh-tw"))
     summary = summary_of(first, is_new=False)
     for text in (summary.as_text(), markdown.artifacts(first, summary, None)["summary"]):
-        assert "so nothing was redone" in text and "because that was made or promoted later" in text
+        assert "nothing in it was redone" in text and "because this release is not new" in text
     assert "redone" not in summary_of(second).as_text()
 
 

@@ -51,7 +51,7 @@ def summary_of(release: Release, pushed_to: str | None = None, is_new: bool = Tr
         ("Links", ", ".join(releases.links_to(release)) or "none"),
     ]
     if not is_new:
-        facts.insert(0, ("Unchanged", "This release was there already, so nothing was redone."))
+        facts.insert(0, ("Unchanged", "This release was there already: nothing in it was redone."))
     if pushed_to:
         facts.append(("Pushed", pushed_to))
     code = [_corpus_line(release)]
@@ -107,9 +107,9 @@ def _link_warnings(release: Release, releases: Releases) -> list[str]:
     for link in (LATEST, release.own_link):
         current = releases.latest(link)
         if current and current != release:
-            reason = releases.why_link_stays(link, release) or "that was made or promoted later"
-            advice = f"To make this the current one: {release.promote_command}"
-            warnings.append(f"`{link}` stays at {current.path.name}, because {reason}. {advice}")
+            reason = releases.why_link_stays(link, release) or "this release is not new"
+            advice = "" if release.is_trial else f" To make this the current one: {release.promote_command}"
+            warnings.append(f"`{link}` stays at {current.path.name}, because {reason}.{advice}")
             break
     if (releases.folder / LATEST).is_file():
         warnings.append(f"This disk has no symbolic links, so `{LATEST}` is a text file with the name of its release.")
