@@ -16,8 +16,6 @@ CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").
 NOT_YET_RIGHT = """
     convert-of-a-superscript
 
-    icon-is-the-value block-formula-in-line label-behind-a-wikidata-test
-    tex-comment-takes-the-rest caption-with-blank-line unclosed-code-takes-next-field
 """.split()
 
 

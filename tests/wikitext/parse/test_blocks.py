@@ -18,6 +18,7 @@ MARKDOWN = {
     " '''if''' a &lt; b <nowiki>[[c]]</nowiki><ref>甲</ref>": "```\nif a < b [[c]]\n```",
     "甲：\n src\n |-- a\n |   `-- b": "甲：\n\n```\nsrc\n|-- a\n|   `-- b\n```",
     "甲：\n 如果有雨\n     就回家": "甲：\n\n```\n如果有雨\n    就回家\n```",
+    " 總數 = 0 // 從零開始": "```\n總數 = 0 // 從零開始\n```",
     "甲。\n 霧溪是河。\n  嵐山是山。\n乙。": "甲。  \n雾溪是河。  \n岚山是山。  \n乙。",
     "甲：\n\n <math>a=b</math>": "甲：\n\n$$a=b$$",
     "{| class=wikitable\n|<math>a=b</math>\n|}": "$$a=b$$",

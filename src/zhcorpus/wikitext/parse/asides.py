@@ -33,7 +33,7 @@ def drop_asides(text: str, page: Page) -> str:
     pieces: list[str] = []
     done = 0
     closers: dict[str, dict[int, int]] = {}  # For each name of a tag, this holds where each element ends.
-    paragraph_end = -1
+    paragraph_end = next_table = -1
     for tag in _CANDIDATE.finditer(text):
         name = (tag[1] or tag[3]).lower()
         why = _why(name, tag[2] or "")
@@ -54,8 +54,11 @@ def drop_asides(text: str, page: Page) -> str:
         if end is None or (name not in _BLOCKS and verdict != _WITHDRAWN and end > paragraph_end):
             # An element that is left open costs at most its paragraph.
             end = _start_of(_READING_END, text, tag.end()) if name in _READINGS else paragraph_end
-        if page.is_whole and evidence in _FRAMES and _A_TABLE.search(text, tag.end(), end):
-            continue
+        if page.is_whole and evidence in _FRAMES:
+            if next_table < tag.end():
+                next_table = _start_of(_A_TABLE, text, tag.end())
+            if next_table < end:
+                continue
         if verdict == _WITHDRAWN:
             cell_end = _CELL_END.search(text, tag.end(), end)
             end = cell_end.start() if cell_end else end

@@ -10,13 +10,14 @@ _BLANK_LINE_BEFORE_A_NUMBER = re.compile(r"\n[ ]*\n(?=#)")
 _LIST_TAG = re.compile(r"<(/?)(?i:(ol|ul|li))(?:\s([^<>]*))?>")
 _NUMBER = re.compile(r"""\b(?:start|value)\s*=\s*["']?\s*([0-9]{1,8})\b""", re.I)
 _MAX_DEPTH = 8
-_INDENTED_LINES = re.compile(r"(?:\n .*)+")
+_INDENTED_LINES = re.compile(r"\n .*(?:\n .*)*")
+_SIGN_OF_CODE = re.compile(r"[{}]|//|\w *= *\w|;$", re.M)
 _NOT_IN_CODE = re.compile(f"[{marks.CONTROLS.replace(marks.NOTHING, '')}{marks.HOLE_CLASS}]")
 
 
 def resolve_lists(text: str, page: Page) -> str:
     """Give each `<li>` the wiki's list signs, and mark where a numbered list starts to count."""
-    if page.is_whole and "\n#" in text:
+    if page.is_whole and "#" in text:
         text = _BLANK_LINE_BEFORE_A_NUMBER.sub(lambda _: page.start_list(1) + "\n", text)
     signs: list[str] = []  # This has one for each list that is open.
     start: int | None = None  # This is the number of the next item, if the markup gives it.
@@ -54,15 +55,13 @@ def resolve_indented_code(text: str, page: Page) -> str:
             return found[0]
         return "\n" + marks.BREAK + page.hold(Listing(code, "")) + marks.BREAK
 
-    if "\n " not in text and not text.startswith(" "):
-        return text
-    return _INDENTED_LINES.sub(as_listing, "\n" + text)[1:]
+    return _INDENTED_LINES.sub(as_listing, "\n" + text if text.startswith(" ") else text)
 
 
 def _is_code(text: str) -> bool:
-    """Code is mostly ASCII, or else it has a shape and no Chinese sentence."""
+    """Whether it is mostly ASCII, or else has several indents or the signs of code, and no Chinese sentence."""
     characters = "".join(text.split())
     if 2 * len(characters.encode("ascii", "ignore")) > len(characters):
         return True
     indents = {len(line) - len(line.lstrip(" ")) for line in text.split("\n") if line.strip()}
-    return len(indents) > 1 and "。" not in text
+    return "。" not in text and (len(indents) > 1 or bool(_SIGN_OF_CODE.search(text)))

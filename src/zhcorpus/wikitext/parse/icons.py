@@ -39,7 +39,8 @@ def _alternative_text(name: str, options: str) -> str:
     if "thumb" in options or len(options) > _LONGEST_OPTIONS:
         return ""
     alt = tooltip = ""
-    is_small = False
+    name = name.strip().lower().replace("_", " ")
+    is_small = name.endswith(".svg")  # With no size, a photograph is large.
     for option in map(str.strip, _OPTION.findall(options)):
         if size := _SIZE.fullmatch(option):
             is_small = min(int(side) for side in size.groups() if side) <= _LARGEST_ICON
@@ -54,7 +55,6 @@ def _alternative_text(name: str, options: str) -> str:
     text = _MARKUP.sub("", alt or (tooltip if is_small else "")).strip()
     if text and len(text) <= _LONGEST_TEXT:
         return text
-    name = name.strip().lower().replace("_", " ")
     return next((sign for names, sign in _SIGNS_BY_FILE if names.fullmatch(name)), "")
 
 

@@ -15,6 +15,7 @@ _ROW = re.compile("(?:header|data)([0-9]{1,4})[abc]?")
 _SUBHEADER = re.compile("subheader[0-9]?")
 _NAME_OR_CAPTION = re.compile("title|above|caption[0-9]?")
 _NUMBER_OF_A_KEY = re.compile("[0-9]+[a-d]?$")
+_MAX_SOURCES = 200  # Each label is looked for in all of them.
 _MAX_SIDES = 5
 _TRACK = re.compile("title([0-9]{1,3})")
 _TITLES = ("Title", "RTitle", "AltTitle", "TranslitTitle", "NativeTitle", "RAltTitle")
@@ -65,10 +66,10 @@ def _numbered_rows(call: Call) -> str:
         if header in box.given() and box.get(header):
             rows.append("\n|-" + _cell("!", box.get(header), "header"))
         elif data in box.given() and box.get(data):
-            label = box.get("label" + number) or _key_behind(box, data)
+            label = box.label("label" + number) or _key_behind(box, data)
             rows.append(_field(label, box.get(data)) if label else _row_across(box, data, "data"))
         elif columns := _three_columns(box, data):
-            rows.append(_field(box.get("label" + number), columns))
+            rows.append(_field(box.label("label" + number), columns))
     if "below" in box.given():
         rows.append(_row_across(box, "below", "below"))
     return _infobox(list(filter(None, rows)))
@@ -78,7 +79,8 @@ def _row_across(box: Call, key: str, kind: str) -> str:
     """A row of one cell. The parser finds a label inside it, as in `在位：{{{1}}}`, by the source noted here."""
     if not box.get(key):
         return ""
-    box.page.table_sources[box.raw[key]] = box.raw[key]
+    if len(box.page.table_sources) < _MAX_SOURCES:
+        box.page.table_sources[box.raw[key]] = box.raw[key]
     return "\n|-" + _cell("|", box.get(key), kind)
 
 

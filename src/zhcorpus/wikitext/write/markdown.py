@@ -119,6 +119,8 @@ def _blocks(blocks: list[Block]) -> Iterator[Part]:
 def _paragraph(text: Text) -> str:
     """Write a paragraph. A listing, or a formula on a line of its own, is a block between the other lines."""
     words = plain(text)
+    if text == [words] and "\n" not in words:  # Most paragraphs are one line of plain words.
+        return inline.at_line_start(inline.line_as_markdown(text, words))
     blocks: list[str] = []
     lines: list[str] = []
     for line in inline.lines_of(text):

@@ -37,10 +37,12 @@ GRIDS = {
     "!! width=9|甲!!乙\n|-\n|1||2": "甲|乙/1|2",
     "!colspan=2 bgcolor=red|&nbsp;\n|-\n|colspan=2|[[File:a.jpg|200px]]\n|-\n!甲!!乙\n|-\n|1||2": "甲|乙/1|2",
     "|bgcolor=red| ||bgcolor=blue|\n|-\n!甲!!乙\n|-\n|1||2": "甲|乙/1|2",
+    "!隊!!勝\n|-\n!總計!!—\n|-\n|東||4": "队|胜/总计|—/东|4",
     # Hidden rows
     "!甲!!乙\n|- style='DISPLAY: none;'\n!丙\n!丁\n戊\n|-\n|1||2": "甲|乙/1|2",
     "!甲\n|- style=display:none\n| -{H|zh-cn:罗温;zh-tw:洛汶}-\n|-\n|洛汶": "甲/罗温",
     # Icons and legends
+    "!甲!!乙\n|-\n|[[File:a.svg|是]]||[[File:a.jpg|老橋]]1": "甲|乙/是|1",
     "![[File:a.svg|16px|link=甲|金牌]]!![[文件:b.svg|x20px|替代=銀牌|提示]]\n|-\n|1||2": "金牌|银牌/1|2",
     "!甲!!乙\n|-\n|[[File:a.svg|11px|alt=下降]]3%||[[File:Decrease2.svg|11px]]4%": "甲|乙/下降 3%|▼4%",
     "!甲!!乙\n|-\n|[[File:a.svg|22px|border|嵐國國旗]] [[嵐國]]||[[File:a.svg|22px|alt=嵐國]]林霧": "甲|乙/岚国|岚国 林雾",

@@ -16,6 +16,7 @@ _SHORTEST_SUMMARY = 30
 _LONGEST_HEAD = 12
 _DIGIT = re.compile("[0-9]")
 _FIGURE = re.compile("[约約+−$¥€£▲▼-]?[0-9]")
+_TOTAL = re.compile("[总總合共][计計]")
 _YEAR = re.compile("(?:1[5-9]|20)[0-9]{2}(?![0-9,.])")
 
 Row = list[SourceCell | None]
@@ -121,12 +122,14 @@ def _head_rows(rows: list[Row]) -> list[Row]:
 
 
 def _is_total(row: Row, above: Row) -> bool:
-    """Whether a row of head cells is data in bold: it has a name of its own, and then a figure.
+    """Whether a row of head cells is data in bold: it says 总计, or has a name of its own and then a figure.
 
     A year is no figure where it divides the head above it.
     """
     if any(cell and cell is upper for cell, upper in zip(row, above, strict=True)):
         return False
+    if row[0] and _TOTAL.fullmatch(visible(row[0])):
+        return True
     places = Counter(above)
     has_name = False
     for cell, upper in zip(row, above, strict=True):

@@ -29,8 +29,8 @@ _TAG = re.compile(r"<[^<>]*>")
 # These are rows of a table that a template which we cannot run has opened.
 # The first branch passes over indented code, which may draw with pipes.
 _STRAY_ROWS = re.compile(
-    rf"(\n +[^\s|!{marks.CONTROLS}{marks.HOLE_CLASS}].*(?:\n .*)*)|"
-    rf"\n[ {marks.DROPPED}]*(?:\||!.*(?:!!|\|)|!.*(?=\n[|!])|[{marks.HOLE_CLASS}{marks.GAP}{marks.TABLE}].*\|\|).*"
+    rf"\n(?:( +[^\s|!{marks.CONTROLS}{marks.HOLE_CLASS}].*(?:\n .*)*)|"
+    rf"[ {marks.DROPPED}]*(?:\||!.*(?:!!|\|)|!.*(?=\n[|!])|[{marks.HOLE_CLASS}{marks.GAP}{marks.TABLE}].*\|\|).*)"
 )
 
 

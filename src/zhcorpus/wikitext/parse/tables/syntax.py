@@ -12,7 +12,7 @@ _AS_WIKITEXT = {"table": "\n{{| {}\n", "tr": "\n|- {}\n", "td": "\n| {} |", "th"
 # A template may bring the pipe that ends a cell's attributes, as in `rowspan=2 {{won}}`. This one is unknown.
 _ATTRIBUTES_AND_A_HOLE = re.compile(rf"""\s*(?:[a-z]+\s*=\s*(?:"[^"]*"|[\w#%]+)\s*){{1,6}}(?=[{marks.HOLE_CLASS}])""")
 _ONLY_HOLES = re.compile(rf"\s*[{marks.HOLE_CLASS}]+\s*")
-_HIDDEN = re.compile(r"display *: *none", re.I)
+_HIDDEN = re.compile(r"(?:display|Display|DISPLAY) *: *(?i:none)")
 _MAX_ATTRIBUTES = 600
 
 
@@ -52,6 +52,7 @@ def read_table(source: str) -> SourceTable:
     table = SourceTable()
     row: list[SourceCell] = []
     open_lines = table.outside  # A line that starts no cell carries on the one before it.
+    may_hide = _is_hidden(source)
     is_row_hidden = False
     depth = 0  # This many tables are open inside the cell.
     for line in source.split("\n")[1:]:
@@ -66,7 +67,7 @@ def read_table(source: str) -> SourceTable:
             break
         elif bare.startswith("|-"):
             row = []
-            is_row_hidden = _is_hidden(bare)
+            is_row_hidden = may_hide and _is_hidden(bare)
             open_lines = table.outside
         elif bare.startswith("|+"):
             table.caption = _cell(bare[2:], is_head=False)
@@ -74,7 +75,7 @@ def read_table(source: str) -> SourceTable:
         elif bare.startswith(("|", "!")):
             cells = _cells(bare)
             open_lines = cells[-1].lines
-            if is_row_hidden or _is_hidden(bare):
+            if is_row_hidden or (may_hide and _is_hidden(bare)):
                 hidden = {
                     cell: rules_in(cell.content) for cell in cells if is_row_hidden or _is_hidden(cell.attributes)
                 }
