@@ -7,12 +7,11 @@ from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown,
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.names import without_qualifier
 from zhcorpus.wikitext.prune.sentences import HOLE, Extent, asides, cut, flattened, sentences
-from zhcorpus.wikitext.prune.words import any_of, simplified
+from zhcorpus.wikitext.prune.words import pattern, simplified
 
 _HOLES = re.compile(f" ?({HOLE}+)")
 _PRONOUN = re.compile("[他她它](?![人国國])")
-_SUBJECT = re.compile(any_of("sentences", "settings") + "?([他她它]们?(?![们的父母])|该.)")
-_REFERS_BACK = re.compile(rf"{any_of('sentences', 'settings')}?{any_of('sentences', 'refers_back')}|\s?（[^（]*）$")
+_SUBJECT, _REFERS_BACK = pattern("pronoun_as_subject"), pattern("refers_back")
 _ARGUMENT = re.compile(rf"[^|={marks.PIPE}{marks.EQUALS}'\[\]《》]+")
 
 
@@ -84,14 +83,14 @@ def _broken_sentences(words: str) -> list[Extent]:
         if HOLE in sentence:
             broken.append((start, end))
             lost = sentence.strip(HOLE + " ") and sentence
-        elif lost and _REFERS_BACK.match(sentence) and not _have_one_subject(lost, sentence):
+        elif lost and _REFERS_BACK.match(sentence) and not _subject(lost) & _subject(sentence):
             broken[-1] = broken[-1][0], end
         else:
             lost = ""
     return broken
 
 
-def _have_one_subject(first: str, second: str) -> bool:
-    """In 他生于X。他是画家。, both pronouns stand for someone who was named earlier."""
-    subjects = _SUBJECT.match(first), _SUBJECT.match(second)
-    return bool(subjects[0] and subjects[1] and subjects[0][1] == subjects[1][1])
+def _subject(sentence: str) -> set[str]:
+    """The pronoun that opens it, if any. In 他生于X。他是画家。, both stand for someone who was named earlier."""
+    found = _SUBJECT.match(sentence)
+    return {found[1]} if found else set()

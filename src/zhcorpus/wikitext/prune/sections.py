@@ -1,109 +1,72 @@
-"""Whole sections that go: those that hold sources or links, and those with nothing left in them.
-
-A heading only raises the suspicion. What the section holds decides.
-"""
+"""Whole sections that go: those that hold sources or links, and those with nothing left in them."""
 
 import re
-from enum import Enum
 from functools import lru_cache
 
 from zhcorpus.wikitext.document import Block, Document, Gap, Infobox, Paragraph, Prose, Section, Table, plain
 from zhcorpus.wikitext.losses import Losses, Reason
-from zhcorpus.wikitext.prune.words import any_of, simplified
+from zhcorpus.wikitext.prune.words import pattern, simplified
 
-_CITATION = re.compile(any_of("sections", "signs_of_a_citation"))
+# How surely a heading announces sources or links. The first that fits counts.
+_SUSPICIONS = {name: pattern(f"{name}_heading") for name in ("doubtful", "likely", "sure")}
+_SEVERAL_HEADINGS, _CITATION = pattern("several_headings"), pattern("signs_of_a_citation")
 _SENTENCE = re.compile(r"[\u3400-\u9fff]{2}[^。！？]{0,200}[。！？]")
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_SHORTEST_PROSE = 8  # Under a heading of sources, a paragraph with fewer Han characters is a name or a title.
+_ENOUGH_HAN = re.compile(r"(?:[^\u3400-\u9fff]*[\u3400-\u9fff]){8}")  # Less is a name or a title.
 _LONGEST_CITATION = 150
 
 
-class Suspicion(Enum):
-    """How surely a heading announces sources or links. `vocabulary.toml` lists the headings under these values."""
-
-    SURE = "sure"  # Only paragraphs of prose stay.
-    LIKELY = "likely"  # If the section holds a sentence, all but its citations stay.
-    DOUBTFUL = "doubtful"  # The section stays, unless most of it is citations.
-
-
-_NAMES = {suspicion: any_of("sections", suspicion.value) for suspicion in Suspicion}
-_ANY_NAME = "|".join(_NAMES.values())
-_SEVERAL_NAMES = re.compile(f"(?:{_ANY_NAME})(?:[与及和、/／&暨·・，,]?(?:{_ANY_NAME})){{1,3}}")
-
-
 @lru_cache(maxsize=4096)
-def _suspicion(heading: str) -> Suspicion | None:
+def _suspicion(heading: str) -> str | None:
     name = simplified(heading).replace(" ", "").rstrip("：:").lower()
-    for suspicion in reversed(Suspicion):
-        if re.fullmatch(_NAMES[suspicion], name):
+    for suspicion, names in _SUSPICIONS.items():
+        if names.fullmatch(name):
             return suspicion
-    if _SEVERAL_NAMES.fullmatch(name):  # An example is 注释与参考文献.
-        return Suspicion.SURE if re.search(_NAMES[Suspicion.SURE], name) else Suspicion.LIKELY
+    if _SEVERAL_HEADINGS.fullmatch(name):  # An example is 注释与参考文献.
+        return "sure" if _SUSPICIONS["sure"].search(name) else "likely"
     return None
 
 
 def drop_reference_sections(document: Document) -> None:
+    """A heading only raises the suspicion. What the section and its subsections hold decides."""
     sections = document.sections
-    kept = sections[:1]
-    start = 1
+    document.sections = []
+    start = 0
     while start < len(sections):
         suspicion = _suspicion(plain(sections[start].heading)[:24])
         end = start + 1
-        if suspicion:
-            while end < len(sections) and sections[end].level > sections[start].level:
-                end += 1
-            kept += _without_sources(sections[start:end], suspicion, document.losses)
-        else:
-            kept.append(sections[start])
+        while suspicion and end < len(sections) and sections[end].level > sections[start].level:
+            end += 1
+        family = sections[start:end]
+        document.sections += _without_sources(family, suspicion, document.losses) if suspicion else family
         start = end
-    document.sections = kept
 
 
-def _without_sources(family: list[Section], suspicion: Suspicion, losses: Losses) -> list[Section]:
-    """What stays of a section and its subsections."""
-    blocks = [block for section in family for block in section.blocks if isinstance(block, Prose)]
-    if suspicion is Suspicion.SURE:
-        staying = [block for block in blocks if _is_prose_paragraph(block)]
-    else:
-        staying = [block for block in blocks if not _is_citation(block)]
-        if suspicion is Suspicion.DOUBTFUL and 2 * _size(staying) >= _size(blocks):
-            return family
-        if not any(_SENTENCE.search(plain(block.text)) for block in staying):
-            staying = []
-
+def _without_sources(family: list[Section], suspicion: str, losses: Losses) -> list[Section]:
+    prose = {block: plain(block.text) for section in family for block in section.blocks if isinstance(block, Prose)}
     tables = [block for section in family for block in section.blocks if isinstance(block, Table | Infobox)]
-    stays: set[Block] = set(staying)
-    lost = "".join(plain(block.text) for block in blocks if block not in stays)
-    if suspicion is Suspicion.SURE:
-        lost += "".join(plain(text) for block in tables for text in block.texts)
-    else:
-        stays.update(tables)
+    staying = {block: words for block, words in prose.items() if _may_stay(block, words, suspicion)}
+    if suspicion == "doubtful" and 2 * sum(map(len, staying.values())) >= sum(map(len, prose.values())):
+        return family
+    stays: set[Block] = set(staying if any(map(_SENTENCE.search, staying.values())) else ())
+    stays.update(tables if suspicion != "sure" else ())
+
+    lost = [words for block, words in prose.items() if block not in stays]
+    lost += [plain(text) for block in tables if block not in stays for text in block.texts]
     if lost or not stays:
-        losses.add(Reason.SECTION, plain(family[0].heading), lost)
-    if not stays:
-        return []
+        losses.add(Reason.SECTION, plain(family[0].heading), "".join(lost))
     for section in family:
         section.blocks = [block for block in section.blocks if block in stays]
-    return family
+    return family if stays else []
 
 
-def _size(blocks: list[Prose]) -> int:
-    return sum(len(plain(block.text)) for block in blocks)
-
-
-def _is_citation(block: Prose) -> bool:
-    words = plain(block.text)
-    is_long_paragraph = isinstance(block, Paragraph) and len(words) > _LONGEST_CITATION and words.count("。") > 1
-    if is_long_paragraph:
+def _may_stay(block: Prose, words: str, suspicion: str) -> bool:
+    """No citation stays, and under a sure heading only a paragraph of prose does."""
+    is_paragraph = isinstance(block, Paragraph)
+    if suspicion == "sure" and not (is_paragraph and _SENTENCE.search(words) and _ENOUGH_HAN.match(words)):
         return False
-    return block.has_source or bool(_CITATION.search(simplified(words[: 2 * _LONGEST_CITATION])))
-
-
-def _is_prose_paragraph(block: Block) -> bool:
-    if not isinstance(block, Paragraph):
-        return False
-    words = plain(block.text)
-    return bool(_SENTENCE.search(words)) and len(_HAN.findall(words)) >= _SHORTEST_PROSE and not _is_citation(block)
+    if is_paragraph and len(words) > _LONGEST_CITATION and words.count("。") > 1:
+        return True
+    return not (block.has_source or _CITATION.search(simplified(words[: 2 * _LONGEST_CITATION])))
 
 
 def drop_empty_sections(document: Document) -> None:

@@ -1,13 +1,16 @@
-"""The word lists of `data/vocabulary.toml` as patterns, and the Simplified text that they are matched against."""
+"""The patterns of `data/vocabulary.toml`, and the Simplified text that they are matched against."""
 
+import re
 from functools import cache
 
 from zhcorpus.script.opencc import dictionary
 from zhcorpus.wikitext.data import table
 
 
-def any_of(group: str, name: str) -> str:
-    return f"(?:{'|'.join(table('vocabulary')[group][name].split())})"
+def pattern(name: str) -> re.Pattern[str]:
+    """Any one of a list's patterns. In these, `@name@` stands for another list."""
+    listed = "|".join(table("vocabulary")["prune"][name].split())
+    return re.compile(re.sub(r"@(\w+)@", lambda other: pattern(other[1]).pattern, f"(?:{listed})"))
 
 
 @cache
