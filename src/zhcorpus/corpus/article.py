@@ -10,7 +10,7 @@ from urllib.parse import quote
 from zhcorpus.dump.read.extract import RawArticle, SkippedPage
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.io.texts import batched
-from zhcorpus.wikitext.cleaner import Source, clean_pages
+from zhcorpus.wikitext.cleaner import PageSource, clean_pages
 from zhcorpus.wikitext.conversion import convert_names
 from zhcorpus.wikitext.document import Document
 from zhcorpus.wikitext.expand.templates import Templates
@@ -56,7 +56,7 @@ class ArticleMaker:
 
     def _make(self, batch: list[RawArticle]) -> list[Article]:
         library = self.templates.library
-        sources = [Source(raw.text, raw.title, _saved(raw).date()) for raw in batch]
+        sources = [PageSource(raw.text, raw.title, _saved(raw).date()) for raw in batch]
         documents = clean_pages(sources, self.variant, self.templates, whole=self.format == "markdown")
         redirects = convert_names([library.redirects_to(raw.title) for raw in batch], self.variant, library)
         return list(map(self._article, batch, documents, redirects))

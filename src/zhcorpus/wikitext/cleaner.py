@@ -25,7 +25,7 @@ _FIRST_NUMBERED = marks.HOLES.start
 NO_DUMP = Templates(Library())
 
 
-class Source(NamedTuple):
+class PageSource(NamedTuple):
     wikitext: str
     title: str
     date: datetime.date | None  # This is the day of the revision, from which ages are reckoned.
@@ -40,10 +40,10 @@ def clean_page(
     templates: Templates = NO_DUMP,
     whole: bool = False,
 ) -> Document:
-    return clean_pages([Source(wikitext, title, date)], variant, templates, whole)[0]
+    return clean_pages([PageSource(wikitext, title, date)], variant, templates, whole)[0]
 
 
-def clean_pages(sources: Sequence[Source], variant: str, templates: Templates, whole: bool) -> list[Document]:
+def clean_pages(sources: Sequence[PageSource], variant: str, templates: Templates, whole: bool) -> list[Document]:
     """Only a `whole` document has tables and infoboxes. Any other does not pay for them.
 
     A step goes through all the pages before the next step starts. That is quicker than one page after another, because
@@ -66,7 +66,7 @@ def clean_pages(sources: Sequence[Source], variant: str, templates: Templates, w
     return documents
 
 
-def _expanded(source: Source, templates: Templates, whole: bool) -> tuple[str, Page]:
+def _expanded(source: PageSource, templates: Templates, whole: bool) -> tuple[str, Page]:
     if len(source.wikitext) > MAX_CHARACTERS:
         raise ZhcorpusError(f"The page has {len(source.wikitext):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     page = Page(marks.ANY.sub("", source.title), source.date, whole)

@@ -43,8 +43,7 @@ class Evidence(Enum):
 
     SHOWS_WORDS = auto()  # It is known to give a value, as {{wikidata}} does.
     WIKI_ERROR = auto()  # It should give a value, and the wiki shows an error message instead.
-    PROBABLY_WORDS = auto()  # It was given text, or it runs Lua.
-    PERHAPS_A_TAG = auto()  # We know only its name.
+    PROBABLY_WORDS = auto()  # It is missing or runs Lua, and so it might be a mere note.
 
 
 class Unknown(NamedTuple):

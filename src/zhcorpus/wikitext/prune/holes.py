@@ -1,6 +1,7 @@
 """Text in which a template's words are not known. A sentence is the author's, whole, or it is absent."""
 
 import re
+from itertools import islice
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, plain
@@ -9,7 +10,7 @@ from zhcorpus.wikitext.names import without_qualifier
 from zhcorpus.wikitext.prune.sentences import HOLE, Extent, asides, cut, flattened, sentences
 from zhcorpus.wikitext.prune.words import pattern, simplified
 
-_HOLES = re.compile(f" ?({HOLE}+)")
+_HOLES = re.compile(f"({HOLE}+) ?")
 _PRONOUN = re.compile("[他她它](?![人国國])")
 _SUBJECT, _REFERS_BACK = pattern("pronoun_as_subject"), pattern("refers_back")
 _ARGUMENT = re.compile(rf"[^|={marks.PIPE}{marks.EQUALS}'\[\]《》]+")
@@ -22,7 +23,7 @@ def drop_holes(document: Document) -> None:
     topic = without_qualifier(document.title)
     lead = next((block.text for block in document.sections[0].blocks if isinstance(block, Prose)), None)
     for text in filter(first_unknown, document.texts()):
-        _drop(text, _tags(text, topic), document.losses)
+        _drop(text, _notes(text, topic), document.losses)
         if text is lead and topic:
             _name_the_subject(text, topic, document.losses)
         words = flattened(text)
@@ -30,39 +31,25 @@ def drop_holes(document: Document) -> None:
         _drop(text, _broken_sentences(flattened(text)), document.losses)
 
 
-def _unknowns(text: Text) -> dict[int, Unknown]:
-    """Each unknown template by its place in the flattened text."""
-    places = [hole.start() for hole in re.finditer(HOLE, flattened(text))]
-    return dict(zip(places, (part for part in text if isinstance(part, Unknown)), strict=True))
-
-
 def _drop(text: Text, extents: list[Extent], losses: Losses) -> None:
     """Cut these out. Each unknown template is counted once, and an extent's words go to the first one in it."""
-    if not extents:
-        return
-    unknowns = _unknowns(text)
-    for (start, end), lost in zip(extents, cut(text, extents), strict=True):
-        for number, place in enumerate(place for place in range(start, end) if place in unknowns):
-            losses.add(Reason.UNKNOWN_TEMPLATE, unknowns[place].template, "" if number else lost)
+    for lost in cut(text, extents):
+        for number, hole in enumerate(part for part in lost if isinstance(part, Unknown)):
+            losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "" if number else plain(lost))
 
 
-def _tags(text: Text, topic: str) -> list[Extent]:
-    """The unknown templates that are no part of a sentence, such as a tag before a stop or a banner before the lead."""
-    words, unknowns = flattened(text), _unknowns(text)
-    tags = []
+def _notes(text: Text, topic: str) -> list[Extent]:
+    """The unknown templates that stand before a sentence with its own subject, and need not give a value."""
+    words = flattened(text)
+    unknowns = (part for part in text if isinstance(part, Unknown))
+    notes = []
     for holes in _HOLES.finditer(words):
         start, end = holes.span()
-        evidence = {unknowns[place].evidence for place in range(*holes.span(1))}
-        opens_a_sentence = words[start - 1 : start] in "。！？\n"
-        if evidence == {Evidence.PERHAPS_A_TAG}:
-            is_a_tag = opens_a_sentence != (words[end : end + 1] in "，。；！？：）\n,.;)")
-        else:
-            before_a_subject = _PRONOUN.match(words, end) or (topic and words.startswith(topic, end))
-            may_be_tags = evidence <= {Evidence.PERHAPS_A_TAG, Evidence.PROBABLY_WORDS}
-            is_a_tag = may_be_tags and opens_a_sentence and bool(before_a_subject)
-        if is_a_tag:
-            tags.append((start, end))
-    return tags
+        evidence = {hole.evidence for hole in islice(unknowns, len(holes[1]))}
+        before_a_subject = _PRONOUN.match(words, end) or (topic and words.startswith(topic, end))
+        if evidence == {Evidence.PROBABLY_WORDS} and words[start - 1 : start] in "。！？\n" and before_a_subject:
+            notes.append((start, end))
+    return notes
 
 
 def _name_the_subject(lead: Text, topic: str, losses: Losses) -> None:

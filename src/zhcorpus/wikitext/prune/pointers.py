@@ -4,7 +4,7 @@ import re
 
 from zhcorpus.wikitext.document import Block, Document, Gap, Item, Paragraph, Prose, Table, plain
 from zhcorpus.wikitext.losses import Losses, Reason
-from zhcorpus.wikitext.prune.sentences import asides, cut, flattened, sentences
+from zhcorpus.wikitext.prune.sentences import Extent, asides, cut, flattened, sentences
 from zhcorpus.wikitext.prune.words import pattern, simplified
 
 _HATNOTE, _TABLE_NOTE, _CAPTION = pattern("hatnote"), pattern("table_note"), pattern("caption")
@@ -42,8 +42,7 @@ def _without_pointers(block: Prose, has_lost_a_table: bool, losses: Losses) -> B
             found = [(start, end) for start, end in find(words) if end - start < _LONGEST]
             found = [extent for extent in found if pointer.fullmatch(words, *extent)]
             gone = [extent for extent in found if has_lost_a_table or "表" not in words[slice(*extent)]]
-            for lost in cut(block.text, gone):
-                losses.add(Reason.POINTER, "see the table or picture", lost)
+            _drop(block, gone, "see the table or picture", losses)
         words = plain(block.text)
     return block if words and not words.isspace() else Gap.BOX
 
@@ -55,17 +54,16 @@ def _drop_beside_gaps(blocks: list[Block], has_subsections: bool, losses: Losses
     for at in reversed(range(len(blocks))):
         block, above = blocks[at], blocks[at - 1] if at else None
         if isinstance(block, (Paragraph, Item)) and (gaps or above is Gap.TABLE) and not isinstance(following, Table):
-            # After a picture or a box, what the block announces may still come as a list or as the subsections.
-            is_gone = Gap.TABLE in gaps or (following is None and not has_subsections)
-            is_gone |= Gap.BOX in gaps and isinstance(following, Paragraph) and _line(following)[:1] not in "“「"
-            words = flattened(block.text)
-            start, end = max(sentences(words))
-            if (above is Gap.TABLE or Gap.TABLE in gaps) and _TABLE_NOTE.fullmatch(_line(block)):
-                losses.add(Reason.POINTER, "note of a table", *cut(block.text, [(0, end)]))
-            elif gaps and is_gone and end - start < _LONGEST and _is_lead_in(simplified(words[start:]), block):
-                losses.add(Reason.POINTER, "lead-in", *cut(block.text, [(start, end)]))
-            elif gaps and _is_label(block, above, gaps, following):
-                losses.add(Reason.POINTER, "label", *cut(block.text, [(0, end)]))
+            # After a picture or a box, what the block announces may still come as a list, a quotation or subsections.
+            is_gone = Gap.TABLE in gaps or (bool(gaps) and following is None and not has_subsections)
+            is_gone |= Gap.BOX in gaps and isinstance(following, Paragraph) and plain(following.text)[0] not in "“「"
+            line = _line(block)
+            if (above is Gap.TABLE or Gap.TABLE in gaps) and _TABLE_NOTE.fullmatch(line):
+                _drop(block, [(0, len(line))], "note of a table", losses)
+            elif is_gone and (lead_in := _lead_in(block)):
+                _drop(block, [lead_in], "lead-in", losses)
+            elif gaps and line and _is_label(block, above, gaps, following):
+                _drop(block, [(0, len(line))], "label", losses)
             if not block.text:
                 blocks[at] = block = Gap.TABLE if Gap.TABLE in gaps else Gap.BOX
         if isinstance(block, Gap):
@@ -74,15 +72,26 @@ def _drop_beside_gaps(blocks: list[Block], has_subsections: bool, losses: Losses
             gaps, following = set(), block
 
 
+def _drop(block: Prose, extents: list[Extent], name: str, losses: Losses) -> None:
+    for lost in cut(block.text, extents):
+        losses.add(Reason.POINTER, name, plain(lost))
+
+
 def _line(block: Block | None) -> str:
-    """The words of a paragraph or an item, for our patterns. A long one ends in a stop, and so matches none."""
+    """The words of a short paragraph or item, for our patterns."""
     words = flattened(block.text) if isinstance(block, Prose) else ""
-    return simplified(words) if len(words) < _LONGEST else words[0] + "。。"
+    return simplified(words) if len(words) < _LONGEST else ""
 
 
-def _is_lead_in(sentence: str, block: Prose) -> bool:
-    """Whether it says nothing without what follows, as with 成员如下： or 方程为. An item such as 葛大为 is a name."""
-    return bool(_LEAD_IN.fullmatch(sentence) or (isinstance(block, Paragraph) and _RUNS_ON.fullmatch(sentence)))
+def _lead_in(block: Prose) -> Extent | None:
+    """The last sentence, if it says nothing without what follows, as with 成员如下： or 方程为."""
+    words = flattened(block.text)
+    if words[-1] == "。" and "下" not in words[-_LONGEST:]:  # This only saves time.
+        return None
+    start, end = max(sentences(words))
+    last = simplified(words[start:]) if end - start < _LONGEST else ""
+    runs_on = isinstance(block, Paragraph) and _RUNS_ON.fullmatch(last)  # An item such as 葛大为 is a name.
+    return (start, end) if runs_on or _LEAD_IN.fullmatch(last) else None
 
 
 def _is_label(block: Prose, above: Block | None, gaps: set[Gap], following: Block | None) -> bool:

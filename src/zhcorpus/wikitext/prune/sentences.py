@@ -79,14 +79,14 @@ def sentences(words: str) -> Iterator[Extent]:
         yield start, len(words)
 
 
-def cut(text: Text, extents: list[Extent]) -> list[str]:
-    """Remove these extents, which are in order, and return the words of each."""
+def cut(text: Text, extents: list[Extent]) -> list[Text]:
+    """Remove these extents from the text, and return what each held."""
     if not extents:
         return []
     signs: Text = []  # This has one entry for each character of the flattened text.
     for part in text:
         signs += [part] if isinstance(part, Formula | Code | Listing | Unknown) else plain([part])
-    lost = [plain(signs[start:end]) for start, end in extents]
+    lost = [signs[start:end] for start, end in extents]
     for start, end in extents:
         signs[start:end] = [""] * (end - start)
     text[:] = merged(signs)
