@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhcorpus
-from zhcorpus.script.data import parse_pairs, read_toml
+from zhcorpus.script.data import read_toml
+from zhcorpus.script.names import name_characters
 from zhcorpus.script.variants import WIKI_VARIANTS
 
 
@@ -92,7 +93,7 @@ def test_names_and_japanese_keep_their_characters_and_old_forms_do_not(line):
 
 @pytest.mark.parametrize("surname", "陳李王張畢")
 def test_every_name_character_stays_after_a_surname(surname):
-    characters = list(parse_pairs(read_toml("simplified")["name_characters"]))
+    characters = list(name_characters())
     assert [zhcorpus.convert(f"{surname}{name}是官員。", "zh-cn")[1] for name in characters] == characters
 
 

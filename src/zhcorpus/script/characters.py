@@ -63,15 +63,14 @@ class CharacterConverter:
 
     def convert(self, text: Codes, folded_text: Codes) -> Codes:
         result, states = _first_forms(text, self._usual_forms, self._kinds, _script_of_characters(), self._script)
-        if states.any():
+        if np.count_nonzero(states):
             words = find_words(_undecided_clauses(folded_text, states), self._words)
             _apply_words(result, states, words, self._spellings, self._spelling_starts)
             self._apply_rules(result, states, folded_text)
         return result
 
     def _apply_rules(self, result: Codes, states: _Bytes, folded_text: Codes) -> None:
-        undecided = np.flatnonzero(states != _DECIDED)
-        places = undecided[self._has_rules[folded_text[undecided]]].tolist()
+        places = _undecided_places(folded_text, states, self._has_rules).tolist()
         text = to_text(folded_text) if places else ""
         for at in places:
             for rule in self._rules[text[at]]:
@@ -143,6 +142,17 @@ def _undecided_clauses(text: Codes, states: _Bytes) -> Codes:
             for inside in range(start, end):
                 kept[inside] = text[inside]
     return kept
+
+
+@kernel
+def _undecided_places(text: Codes, states: _Bytes, wanted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Return the places that are undecided and hold a wanted character."""
+    places, count = np.empty(len(text), np.int64), 0
+    for at in range(len(text)):
+        if states[at] != _DECIDED and wanted[text[at]]:
+            places[count] = at
+            count += 1
+    return places[:count]
 
 
 @kernel

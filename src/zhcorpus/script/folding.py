@@ -37,7 +37,7 @@ def simplified_characters() -> dict[str, str]:
 @cache
 def _folding() -> Codes:
     corrections = read_toml("simplified")
-    also_folded = parse_pairs(corrections["folded"]) | parse_pairs(corrections["name_characters"])
+    also_folded = parse_pairs(corrections["folded"]) | parse_pairs(corrections["names"]["characters"])
     return code_table(also_folded)[code_table(simplified_characters())]
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from zhcorpus.native.codepoints import Codes, to_codes, to_text
 from zhcorpus.script.characters import CharacterConverter, Script
-from zhcorpus.script.data import jieba_words_with, opencc_dictionary, parse_pairs, read_toml
+from zhcorpus.script.data import opencc_dictionary, parse_pairs, read_toml
 from zhcorpus.script.folding import code_table, fold, simplified_characters, translate
+from zhcorpus.script.names import merge_within_words, name_characters
 from zhcorpus.script.quotes import mend_quotation_marks
 
 _ZHU = ord("著")
@@ -21,7 +22,7 @@ _ZHU = ord("著")
 def convert_script(text: str, codes: Codes, folded_text: Codes, variant: str) -> str:
     """Return the text in the script of `variant`. `codes` and `folded_text` are those of `text`."""
     if variant in ("zh-cn", "zh-hans"):
-        return to_text(_simplified().convert(codes, folded_text))
+        return to_text(merge_within_words(_simplified().convert(codes, folded_text), folded_text))
     result = translate(_traditional().convert(codes, folded_text), _regional_forms(variant))
     if variant == "zh-hk" and "著" in text:  # Hong Kong tells 着 from 著, as the mainland does.
         result = np.where(codes == _ZHU, _simplified().convert(codes, folded_text), result)
@@ -38,18 +39,11 @@ def to_simplified(name: str) -> str:
 
 @cache
 def _simplified() -> CharacterConverter:
-    """A character of `name_characters` stays as it is, but for the everyday words of jieba's dictionary."""
-    corrections = dict(read_toml("simplified"))
-    name_characters = parse_pairs(corrections["name_characters"])
-    corrections["ambiguous"] += "".join(name_characters)
-    usual_forms = simplified_characters() | {character: character for character in name_characters}
-
-    everyday_words = jieba_words_with("著" + "".join(name_characters.values()))
+    corrections = read_toml("simplified")
+    usual_forms = simplified_characters() | {character: character for character in name_characters()}
     # OpenCC lists the words in which 乾 means dry only for the other direction.
     dry = [word for word, traditional in opencc_dictionary("STPhrases").items() if "干" in word and "乾" in traditional]
-    words = _known_words({word: word for word in everyday_words + dry} | opencc_dictionary("TSPhrases"), corrections)
-    # A listed name would give its character to a namesake: 陈昇 would turn 陳陞 into 陈昇.
-    words = [word for word in words if name_characters.keys().isdisjoint(word)]
+    words = dry + _known_words("TSPhrases", corrections)
     return CharacterConverter(Script.SIMPLIFIED, usual_forms, words, corrections)
 
 
@@ -57,14 +51,14 @@ def _simplified() -> CharacterConverter:
 def _traditional() -> CharacterConverter:
     corrections = read_toml("traditional")
     usual_forms = opencc_dictionary("STCharacters") | parse_pairs(corrections["characters"])
-    words = _known_words(opencc_dictionary("STPhrases"), corrections)
+    words = _known_words("STPhrases", corrections)
     return CharacterConverter(Script.TRADITIONAL, usual_forms, words, corrections)
 
 
-def _known_words(dictionary: Mapping[str, str], corrections: Mapping[str, Any]) -> list[str]:
-    """Return the dictionary's converted words without those that we ignore, and then ours, which win by coming last."""
+def _known_words(dictionary: str, corrections: Mapping[str, Any]) -> list[str]:
+    """Return the words of OpenCC's dictionary that we do not ignore, and then ours, which win by coming last."""
     ignored = set(corrections["ignored_words"].split())
-    words = [word for key, word in dictionary.items() if key not in ignored and word not in ignored]
+    words = [word for key, word in opencc_dictionary(dictionary).items() if key not in ignored and word not in ignored]
     return words + str(corrections["words"]).split()
 
 
