@@ -67,7 +67,7 @@ class CorpusOptions(SiteSettings):
         default="text", description="Plain prose, or the whole article with its tables and infoboxes."
     )
     rules: Annotated[list[Path], Many] = Field(
-        default=[], description="A file of your own words to replace on every page, in lines such as *軟體=>软件;"
+        default=[], description="A file of your own words to replace on every page, in lines such as 軟體=>软件."
     )
     min_chars: int | None = Field(default=None, ge=0, description="Leave out articles with fewer characters.")
     exclude_category: Annotated[list[Annotated[str, AfterValidator(_pattern)]], Many] = Field(
