@@ -65,5 +65,6 @@ def _unchanged_articles(old: Records, new: Records) -> set[int]:
 
 
 def _digest(record: Record) -> int:
-    fields = [(name, record[name]) for name in sorted(record) if name not in _NOT_COMPARED]
-    return int.from_bytes(hashlib.blake2b(repr(fields).encode(), digest_size=8).digest(), signed=True)
+    others = [(name, record[name]) for name in sorted(record) if name not in (*_NOT_COMPARED, "text")]
+    content = f"{others!r}\0{record['text']}"  # `repr` is slow on a long text.
+    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)
