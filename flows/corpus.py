@@ -13,6 +13,7 @@ from zhcorpus.release.store import Release
 from zhcorpus.runtime.workers.cluster import dask_workers
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
+from zhcorpus.steps.corpus import ConvertOptions, LibraryOptions, filters_of
 from zhcorpus.steps.counts import add_up
 from zhcorpus.steps.outputs import RawShard
 from zhcorpus.steps.plan import Plan, releases_of
@@ -70,17 +71,14 @@ def _make(plan: Plan, finished: Release | None) -> Release:
     with fetch.dump_files(plan) as files, dask_workers(settings, files.size, plan.releases.folder):
         raw = _extract(files, work)
         header = header_of(files.paths[0])
-        library = cached(tasks.library, work)(
-            raw, plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start
-        )
+        library_options = LibraryOptions(plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start)
+        library = cached(tasks.library, work)(raw, library_options)
         if settings.max_articles and settings.is_local:  # Such a trial has the templates of the whole dump.
             raw = _extract(fetch.first_articles(plan, settings.max_articles), work)
-        convert = cached(tasks.convert, work)
-        clean = results(
-            "convert", convert.map(raw, unmapped(library), settings.variant, settings.format, header.article_url)
-        )
+        options = ConvertOptions(settings.variant, settings.format, header.article_url)
+        clean = results("convert", cached(tasks.convert, work).map(raw, unmapped(library), unmapped(options)))
         sketched = results("sketch", cached(tasks.sketch, work).map(clean)) if settings.max_similar else []
-        chosen = cached(tasks.choose, work)(clean, sketched, plan.filters)
+        chosen = cached(tasks.choose, work)(clean, sketched, filters_of(settings))
         selected = results("select", cached(tasks.select, work).map(clean, unmapped(chosen)))
     totals = add_up(raw, library, clean, chosen, selected)
     tokenizer = None if settings.no_train else cached(tasks.tokenizer, work)(selected, plan.tokenizer_order)

@@ -12,7 +12,7 @@ from zhcorpus.errors import ZhcorpusError
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from zhcorpus.corpus.wiki import Wiki
+    from zhcorpus.steps.wiki import Wiki
 
 __version__ = "0.1.0"
 __all__ = ["ZhcorpusError", "clean", "convert", "open_dump", "run"]
@@ -38,7 +38,7 @@ def convert(text: str, variant: str = "zh-cn") -> str:
 
 def open_dump(path_or_paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> "Wiki":
     """Read a dump's templates and conversion rules, for use as `with open_dump(path) as wiki: wiki.articles()`."""
-    from zhcorpus.corpus.wiki import Wiki
+    from zhcorpus.steps.wiki import Wiki
 
     return Wiki(path_or_paths)
 

@@ -1,19 +1,17 @@
 """Small real releases, made by the library's steps alone. With no Prefect, one takes a fraction of a second."""
 
+import tempfile
 from functools import partial
+from pathlib import Path
 
 from support.dumps import dump_xml, invented_pages
-from zhcorpus.corpus.choose import CHOSEN, choose_articles
-from zhcorpus.corpus.convert import CLEAN, convert_shard
-from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
-from zhcorpus.corpus.select import select_shard
 from zhcorpus.dump import local
-from zhcorpus.dump.read import ranges
-from zhcorpus.dump.read.extract import ARTICLES
 from zhcorpus.io.progress import no_progress
 from zhcorpus.settings import Settings
+from zhcorpus.steps import corpus as steps
 from zhcorpus.steps import outputs
 from zhcorpus.steps.counts import add_up
+from zhcorpus.steps.dump_shards import shards_of_local_dump
 from zhcorpus.steps.plan import Plan
 from zhcorpus.steps.publish import finish_publishing, publish
 from zhcorpus.steps.tokenizing import write_tokenizer
@@ -29,20 +27,18 @@ def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
 
 
 def carry_out(plan):
-    def step(record, write):
-        return record.build(plan.work / record.__name__ / plan.name_digest(None), write)
-
-    (part,) = ranges.split(plan.settings.dump[0])
-    raw = step(outputs.RawShard, partial(extract_and_index, part))
-    library = step(outputs.JoinedLibrary, partial(make_library, [raw.folder], plan.source.wiki, {}, [], False))
-    inputs = (raw.folder / ARTICLES, library.folder / LIBRARY, plan.settings.variant, plan.settings.format)
-    clean = step(outputs.CleanShard, partial(convert_shard, *inputs, "https://wiki.example/wiki/"))
-    chosen = step(outputs.ChosenArticles, partial(choose_articles, [clean.folder / CLEAN], [], plan.filters))
-    selected = [step(outputs.SelectedShard, partial(select_shard, clean.folder / CLEAN, chosen.folder / CHOSEN))]
+    work = Path(tempfile.mkdtemp(dir=plan.settings.data_dir.parent))
+    (shard,) = shards_of_local_dump(plan.source)
+    raw = steps.extract(shard, work / "extract")
+    library = steps.library([raw], steps.LibraryOptions(plan.source.wiki, {}), work / "library")
+    options = steps.ConvertOptions(plan.settings.variant, plan.settings.format, "https://wiki.example/wiki/")
+    clean = steps.convert(raw, library, options, work / "convert")
+    chosen = steps.choose([clean], [], steps.filters_of(plan.settings), work / "choose")
+    selected = [steps.select(clean, chosen, work / "select")]
     tokenizer = None
     if not plan.settings.no_train:
         write = partial(write_tokenizer, plan.settings, outputs.corpus_files(selected), no_progress)
-        tokenizer = step(outputs.SavedTokenizer, write)
+        tokenizer = outputs.SavedTokenizer.build(work / "tokenizer", write)
     release = publish(plan, [raw], add_up([raw], library, [clean], chosen, selected), selected, tokenizer)
     finish_publishing(release, plan.settings, plan.work)
     return release

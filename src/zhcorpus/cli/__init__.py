@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from zhcorpus import __version__
-from zhcorpus.cli import corpus, releases, text, tokenizer
+from zhcorpus.cli import corpus, export, releases, text, tokenizer
 from zhcorpus.cli.command import CheckedCommand, GroupedHelp
 from zhcorpus.cli.terminal import say, warn
 from zhcorpus.errors import explanation
@@ -22,12 +22,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Importing rich would be most of the time that --help takes.
 )
+app.command(cls=CheckedCommand)(export.extract)
 app.command(cls=GroupedHelp, context_settings={"allow_extra_args": True})(corpus.run)  # It answers these itself.
 app.command(cls=CheckedCommand)(corpus.download)
 app.command(cls=GroupedHelp)(corpus.serve)
 app.command(cls=GroupedHelp)(tokenizer.train)
 app.command(cls=CheckedCommand)(text.convert)
-app.command(cls=CheckedCommand)(text.export)
+app.command(cls=CheckedCommand)(export.export)
 app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
 

@@ -1,6 +1,6 @@
 """Settings as command-line options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 
@@ -24,9 +24,11 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="A tokenizer's folder,
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", callback=_local, help="The folder to write.")]
 
 
-def with_options(model: type[Options]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Give a command one option for each field of `model`, in place of its parameter `settings`."""
-    return expand_settings(model, _as_option, GIVEN_OPTIONS.get)
+def with_options(
+    model: type[Options], parameter: str = "settings", only: Collection[str] = ()
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Give a command one option for each field of `model`, or for `only` some, in place of its `parameter`."""
+    return expand_settings(model, _as_option, GIVEN_OPTIONS.get, parameter, only)
 
 
 def _as_option(name: str, field: FieldInfo) -> object:

@@ -10,7 +10,6 @@ import pyarrow as pa
 from zhcorpus.corpus.schema import INFOBOXES
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.exporting.records import Record, Records
-from zhcorpus.inputs.finding import release_at
 
 CHANGE = pa.field("change", pa.string())
 _NOT_COMPARED = ("revision_id", "timestamp")  # A new revision that changes nothing else is no change.
@@ -22,17 +21,16 @@ def check_comparable(old: Records, new: Records) -> None:
     for name, was in old_kind.items():
         if new_kind.get(name, was) != was:
             raise ZhcorpusError(
-                f"--since needs a release of the same {name}, and {old.release} is {was} while {new.release} is "
-                f"{new_kind[name]}: `zhcorpus releases list` shows them all."
+                f"--since needs a release of the same {name}, and {old.corpus.path} is {was} while "
+                f"{new.corpus.path} is {new_kind[name]}: `zhcorpus releases list` shows them all."
             )
 
 
 def _kind_of(records: Records) -> dict[str, str]:
     """Return the wiki, variant and format. A copy of the shards alone tells only its format."""
-    kind = {"format": "markdown" if INFOBOXES.name in records.columns.names else "text"}
-    if release := release_at(records.release):
-        kind = {"wiki": release.manifest.wiki, "variant": release.manifest.settings.variant} | kind
-    return kind
+    format = "markdown" if INFOBOXES.name in records.columns.names else "text"
+    kind = {"wiki": records.corpus.wiki, "variant": records.corpus.variant, "format": format}
+    return {name: value for name, value in kind.items() if value}
 
 
 def changes(old: Records, new: Records) -> Iterator[Record]:

@@ -4,7 +4,7 @@ import datetime
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -14,54 +14,56 @@ import pyarrow as pa
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.exporting.changes import CHANGE, changes, check_comparable
-from zhcorpus.exporting.pieces import Unit
-from zhcorpus.exporting.records import Record, open_records
+from zhcorpus.exporting.records import Corpus, Record, open_corpus, open_records
 from zhcorpus.io import texts
-from zhcorpus.io.outputs import format_for, output_file, text_stream
+from zhcorpus.io.outputs import check_output_file, format_for, output_file, text_stream
 from zhcorpus.io.parquet import open_writer
+from zhcorpus.io.progress import Progress, no_progress
+from zhcorpus.settings import ExportSettings
 
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 
 
-def export(
-    release: Path,
-    out: Path,
-    splits: Sequence[str],
-    *,
-    unit: Unit = "article",
-    max_chars: int | None = None,
-    since: Path | None = None,
-    to: texts.Format | None = None,
-    separator: str | None = None,
-) -> Counter[str]:
-    """Return how many records were written: by their kind of change, or else all under "written"."""
-    kind = format_for(out, to, default="jsonl" if since else "text")
-    if since and kind == "text":
+def check_export(out: Path, options: ExportSettings) -> texts.Format:
+    """Return the format to write. Refuse what can be refused before any article is read."""
+    kind = format_for(out, options.to, default="jsonl" if options.since else "text")
+    if options.since and kind == "text":
         raise ZhcorpusError(f"Plain text has no place for the ids that --since gives: name {out} .jsonl or .parquet.")
-    if separator is not None and kind != "text":
+    if options.separator is not None and kind != "text":
         raise ZhcorpusError(f"--separator is for plain text, and {out} is not.")
-    for folder in filter(None, (release, since)):
-        _refuse_to_damage(folder, out)
-    new = open_records(release, splits, unit, max_chars)
-    if kind != "text" or unit == "section":  # Otherwise the headings are not written, and decide no cut.
+    check_output_file(out)
+    if options.since:
+        _refuse_to_damage(open_corpus(options.since).path, out)
+    return kind
+
+
+def export(corpus: Corpus, out: Path, options: ExportSettings, progress: Progress = no_progress) -> Counter[str]:
+    """Write the records to `out`. Return how many: by their kind of change, or else all under "written"."""
+    kind = check_export(out, options)
+    _refuse_to_damage(corpus.path, out)
+    new = open_records(corpus, options)
+    if kind != "text" or options.unit == "section":  # Otherwise the headings are not written, and decide no cut.
         new.require_sections()
 
     counts: Counter[str] = Counter()
-    if since:
-        old = open_records(since, splits, unit, max_chars)
+    if options.since:
+        old = open_records(open_corpus(options.since), options)
         check_comparable(old, new)
         old.require_sections()
         records, schema = _counted(changes(old, new), counts), new.schema.append(CHANGE)
     else:
         only_text = kind == "text" and not new.cutter
-        records, schema = _counted(new.of(new.articles(["text"] if only_text else None)), counts), new.schema
+        articles = new.articles(["text"] if only_text else None, progress)
+        records, schema = _counted(new.of(articles), counts), new.schema
     with output_file(out) as file:
         if kind == "parquet":
             _write_parquet(file, records, schema)
         else:
             as_text = _pieces_as_text if new.cutter else _articles_as_text
             with text_stream(file, out) as stream:
-                stream.writelines(_json_lines(records) if kind == "jsonl" else as_text(records, separator or ""))
+                stream.writelines(
+                    _json_lines(records) if kind == "jsonl" else as_text(records, options.separator or "")
+                )
     return counts
 
 

@@ -11,10 +11,11 @@ import pyarrow as pa
 
 from zhcorpus.corpus.schema import INFOBOXES
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.exporting.pieces import Cutter, Unit
-from zhcorpus.inputs.finding import find_splits
+from zhcorpus.exporting.pieces import Cutter
+from zhcorpus.inputs.finding import find_splits, release_at
 from zhcorpus.io import texts
-from zhcorpus.settings import TextOptions
+from zhcorpus.io.progress import Progress, counting, no_progress
+from zhcorpus.settings import ExportSettings, TextOptions
 
 Record = dict[str, Any]
 _PIECE_SCHEMA = pa.schema(
@@ -30,8 +31,17 @@ _PIECE_SCHEMA = pa.schema(
 
 
 @dataclass(frozen=True)
+class Corpus:
+    path: Path  # of the release, or of the dump that it was just made from
+    train: Sequence[Path]
+    validation: Sequence[Path]
+    wiki: str | None = None  # A copy of the shards alone tells neither of these.
+    variant: str | None = None
+
+
+@dataclass(frozen=True)
 class Records:
-    release: Path
+    corpus: Corpus
     shards: Sequence[Path]
     columns: pa.Schema
     cutter: Cutter | None  # Without one, a record is a whole article.
@@ -47,15 +57,17 @@ class Records:
     def require_sections(self) -> None:
         if self.cutter and "sections" not in self.columns.names:
             raise ZhcorpusError(
-                f"{self.release} has no column `sections`, which pieces need. An older zhcorpus made it: run again."
+                f"{self.corpus.path} has no column `sections`, which pieces need. An older zhcorpus made it: run again."
             )
 
-    def articles(self, columns: Sequence[str] | None = None) -> Iterator[Record]:
-        """With all their columns, or with those of `columns` that the release has."""
+    def articles(self, columns: Sequence[str] | None = None, progress: Progress = no_progress) -> Iterator[Record]:
+        """Read the articles with all their columns, or with those of `columns` that the release has."""
         names = [name for name in self.columns.names if columns is None or name in columns]
+        advance = counting(progress, "write", len(self.shards), "shards")
         for shard in self.shards:
             for batch in texts.parquet_batches(shard, names):
                 yield from texts.parquet_records(batch, shard)
+            advance(1)
 
     def of(self, articles: Iterable[Record]) -> Iterator[Record]:
         for article in articles:
@@ -65,19 +77,25 @@ class Records:
                 yield article
 
 
-def open_records(release: Path, splits: Sequence[str], unit: Unit, max_chars: int | None) -> Records:
+def open_corpus(release: Path) -> Corpus:
+    """Open a release, or a copy of its shards alone."""
     found = find_splits(release, TextOptions())
     if found is None or not (found.train or found.validation):
         raise ZhcorpusError(f"{release} is not a release folder.")
-    by_split = {"train": found.train, "validation": found.validation}
-    shards = [shard for split in splits for shard in by_split[split]]
-    any_shard = [*found.train, *found.validation][0]
-    columns = texts.parquet_schema(any_shard)
+    if whole := release_at(release):
+        return Corpus(release, found.train, found.validation, whole.manifest.wiki, whole.manifest.settings.variant)
+    return Corpus(release, found.train, found.validation)
+
+
+def open_records(corpus: Corpus, options: ExportSettings) -> Records:
+    every_shard = [*corpus.train, *corpus.validation]
+    shards = {"all": every_shard, "train": corpus.train, "validation": corpus.validation}[options.split]
+    columns = texts.parquet_schema(every_shard[0])
     if "text" not in columns.names:
-        raise ZhcorpusError(f"{release} is not a release folder: {any_shard.name} has no column `text`.")
-    is_cut = unit != "article" or max_chars is not None
-    cutter = Cutter(unit, max_chars, is_markdown=INFOBOXES.name in columns.names) if is_cut else None
-    return Records(release, shards, columns, cutter)
+        raise ZhcorpusError(f"{corpus.path} is not a release folder: {every_shard[0].name} has no column `text`.")
+    is_markdown = INFOBOXES.name in columns.names
+    cutter = Cutter(options.unit, options.max_chars, is_markdown) if options.makes_pieces else None
+    return Records(corpus, shards, columns, cutter)
 
 
 def _pieces(article: Record, cutter: Cutter) -> Iterator[Record]:

@@ -65,23 +65,28 @@ def is_stream(out: Path) -> bool:
     return out.absolute() == Path("/dev/stdout") or (out.exists() and not out.is_file())
 
 
+def check_output_file(out: Path) -> None:
+    if out.is_dir():
+        raise ZhcorpusError(f"{out} is a folder: name a file.")
+    if not is_stream(local_path(out)):
+        _refuse_to_damage_a_release(out)
+
+
 @contextmanager
 def output_file(out: Path) -> Iterator[BinaryIO]:
     """Open a command's output for writing.
 
     A file appears whole or not at all, at the end of any symlink, and has the mode of the one that it replaces.
     """
+    check_output_file(out)
     if out == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    elif out.is_dir():
-        raise ZhcorpusError(f"{out} is a folder: name a file.")
     elif is_stream(out):
         with out.open("ab") as stream:
             yield stream
     else:
-        target = local_path(out).resolve()
-        _refuse_to_damage_a_release(out)
+        target = out.resolve()
         with replacing(target) as temporary, temporary.open("wb") as file:
             if target.exists():
                 shutil.copymode(target, temporary)

@@ -2,6 +2,7 @@
 
 from zhcorpus.settings.base import Options, check_text
 from zhcorpus.settings.corpus import VARIANT_HELP, Settings, destination
+from zhcorpus.settings.export import ExportSettings
 from zhcorpus.settings.site import SiteSettings
 from zhcorpus.settings.tokenizer import (
     CHATML,
@@ -19,6 +20,7 @@ __all__ = [
     "SPARE_TOKEN",
     "VARIANT_HELP",
     "EncodeSettings",
+    "ExportSettings",
     "Options",
     "Settings",
     "SiteSettings",

@@ -21,29 +21,30 @@ def expand_settings(
     model: type[Options],
     annotate: Callable[[str, FieldInfo], object],
     named_by_user: Callable[[], Collection[str]] = tuple,
+    parameter: str = "settings",
+    only: Collection[str] = (),
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Replace a function's `settings` parameter by one parameter for each field of `model`.
+    """Replace a function's `parameter` by one parameter for each field of `model`, or for `only` some of them.
 
     Typer and Prefect pass every default as if it had been chosen, which would override a preset. So a parameter's
     default is handed on only if `named_by_user` lists it. None is never handed on.
     """
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        fields = {name: _parameter(name, field, annotate(name, field)) for name, field in model.model_fields.items()}
+        offered = {name: model.model_fields[name] for name in only or model.model_fields}
+        fields = {name: _parameter(name, field, annotate(name, field)) for name, field in offered.items()}
 
         def expanded(**values: Any) -> Result:
             passed = without_nulls({name: values.pop(name) for name in fields if name in values})
             named = named_by_user()
             chosen = {name: value for name, value in passed.items() if name in named or value != fields[name].default}
-            return function(settings=model(**chosen), **values)
+            return function(**{parameter: model(**chosen)}, **values)
 
-        own = [
-            parameter for parameter in inspect.signature(function).parameters.values() if parameter.name != "settings"
-        ]
-        parameters = [*(parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own), *fields.values()]
+        own = [other for other in inspect.signature(function).parameters.values() if other.name != parameter]
+        parameters = [*(other.replace(kind=other.KEYWORD_ONLY) for other in own), *fields.values()]
         for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
             setattr(expanded, attribute, getattr(function, attribute))
-        expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        expanded.__annotations__ = {one.name: one.annotation for one in parameters}
         expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         return expanded
 

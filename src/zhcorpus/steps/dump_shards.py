@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from zhcorpus.dump.read.ranges import Range, split
+from zhcorpus.dump.source import Source
 from zhcorpus.io.files import digest
 
 
@@ -22,3 +23,7 @@ def shards_of(path: Path, file_checksum: str, file_number: int | None = None) ->
         DumpShard(f"{number}/{len(ranges)}{of_file}", part, digest(file_checksum, file_number, part.start, part.end))
         for number, part in enumerate(ranges, 1)
     ]
+
+
+def shards_of_local_dump(source: Source) -> list[DumpShard]:
+    return [shard for file in source.files for shard in shards_of(Path(file.location), file.checksum)]

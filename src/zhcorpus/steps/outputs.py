@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
@@ -14,7 +15,6 @@ from zhcorpus.corpus.select import SelectCounts
 from zhcorpus.dump.read.extract import ExtractCounts
 from zhcorpus.io.files import checksum, digest, is_intact, replacing_folder
 from zhcorpus.release.manifest import TokenizerRecord
-from zhcorpus.steps.tokenizing import CorpusFiles
 
 CountsT = TypeVar("CountsT")
 
@@ -69,6 +69,14 @@ class ChosenArticles(StepOutput[ChooseCounts], frozen=True):
 
 class SelectedShard(StepOutput[SelectCounts], frozen=True):
     """One shard of the corpus, in its two splits."""
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    """The Parquet files of a corpus. Of the validation split, only those that hold articles."""
+
+    train: list[Path]
+    validation: list[Path]
 
 
 def corpus_files(selected: Sequence[SelectedShard]) -> CorpusFiles:

@@ -1,10 +1,9 @@
 """What a run will make and where, worked out before any work: from checksums, settings and the code's version."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from zhcorpus.corpus.choose import Filters
 from zhcorpus.dump.source import Source, dump_digest
 from zhcorpus.io.files import digest
 from zhcorpus.release.recorded import recorded_settings
@@ -52,10 +51,6 @@ class Plan:
     def reads_only_the_start(self) -> bool:
         """Whether this is a trial from the site, which does not see the templates and titles of the whole dump."""
         return self.settings.max_articles is not None and self.source.layout != "local"
-
-    @property
-    def filters(self) -> Filters:
-        return Filters(**self.settings.model_dump(include={field.name for field in fields(Filters)}))
 
     @property
     def tokenizer_order(self) -> TokenizerOrder:

@@ -9,6 +9,7 @@ from zhcorpus.inputs.reading import documents
 from zhcorpus.io.progress import Progress
 from zhcorpus.release.manifest import FEWEST_CHARACTERS, TokenizerRecord
 from zhcorpus.settings import Settings, TextOptions
+from zhcorpus.steps.outputs import CorpusFiles
 from zhcorpus.tokenizer.folder import load
 from zhcorpus.tokenizer.measure import codec_of, measure
 from zhcorpus.tokenizer.training.text import WeightedInput, weights_of
@@ -23,14 +24,6 @@ class TokenizerOrder:
 
     settings: Settings
     checksum: str  # of all that decides the tokenizer, apart from the corpus; it goes into the task's key
-
-
-@dataclasses.dataclass(frozen=True)
-class CorpusFiles:
-    """The Parquet files of a corpus. Of the validation split, only those that hold articles."""
-
-    train: list[Path]
-    validation: list[Path]
 
 
 def write_tokenizer(settings: Settings, corpus: CorpusFiles, progress: Progress, out: Path) -> TokenizerRecord:

@@ -1,7 +1,7 @@
 """What a user should know about a release, although its run went well."""
 
 from zhcorpus.io.sizes import format_size
-from zhcorpus.release.manifest import FailedPage, Manifest
+from zhcorpus.release.manifest import Counts, FailedPage, Gaps, Manifest
 
 _PAGES_NAMED = 10
 _EXPORT = (
@@ -36,15 +36,11 @@ def warnings_of(manifest: Manifest) -> list[str]:
     warnings = []
     if manifest.comparison and manifest.comparison.shrank:
         warnings.append(f"Since {manifest.comparison.previous}, {manifest.comparison.shrank}, so this was kept aside.")
-    if not manifest.counts.articles:
-        warnings.append("The corpus is empty: no page of this dump is an article with prose that passes the filters.")
     if lacking := what_a_trial_lacks(manifest):
         warnings.append(lacking)
     if manifest.source.layout == "export":
         warnings.append(_EXPORT)
-    gaps = manifest.gaps
-    warnings += _pages("Skipped", gaps.failed_pages, len(gaps.failed_pages))
-    warnings += _pages("Lost", gaps.pages_without_text, gaps.pages_without_text_count)
+    warnings += page_warnings(manifest.counts, manifest.gaps)
     tokenizer = manifest.tokenizer
     if tokenizer and not tokenizer.carried_from:
         warnings += training_warnings(
@@ -53,8 +49,17 @@ def warnings_of(manifest: Manifest) -> list[str]:
     return warnings
 
 
+def page_warnings(counts: Counts, gaps: Gaps) -> list[str]:
+    """Name the pages that could not be read, and say so if no article is left."""
+    warnings = _pages("Skipped", gaps.failed_pages, len(gaps.failed_pages))
+    warnings += _pages("Lost", gaps.pages_without_text, gaps.pages_without_text_count)
+    if not counts.articles:
+        warnings.append("The corpus is empty: no page of this dump is an article with prose that passes the filters.")
+    return warnings
+
+
 def _pages(verb: str, pages: list[FailedPage], count: int) -> list[str]:
     lines = [f"{verb} page {page.id}, {page.title}: {page.error}" for page in pages[:_PAGES_NAMED]]
     if count > _PAGES_NAMED:
-        lines.append(f"{verb} {count - _PAGES_NAMED:,} more pages like these. See `gaps` in manifest.json.")
+        lines.append(f"{verb} {count - _PAGES_NAMED:,} more pages like these. A release's manifest.json lists them.")
     return lines

@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from zhcorpus.corpus.article import ArticleMaker
-from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
+from zhcorpus.corpus.index import LIBRARY
 from zhcorpus.dump.local import describe, header_of
 from zhcorpus.dump.read import ranges
 from zhcorpus.dump.read.extract import SkippedPage, raw_articles
+from zhcorpus.dump.source import Source
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.settings.corpus import AUTO, variant_for
+from zhcorpus.steps import corpus as steps
+from zhcorpus.steps.dump_shards import shards_of_local_dump
 from zhcorpus.wikitext.expand.templates import Templates
 from zhcorpus.wikitext.library.store import Library
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
@@ -31,11 +34,12 @@ class Wiki:
         files = [Path(path).expanduser() for path in paths]
         if not files:
             raise ZhcorpusError("Name at least one dump file.")
-        self._name = describe(files, CHINESE_WIKIPEDIA).wiki
+        source = describe(files, CHINESE_WIKIPEDIA)
+        self._name = source.wiki
         self._files = [file.absolute() for file in files]
         self._folder = tempfile.TemporaryDirectory(prefix="zhcorpus-")
         try:
-            library = _read_library(files, self._name, Path(self._folder.name))
+            library = _read_library(source, Path(self._folder.name))
         except BaseException:
             self._folder.cleanup()
             raise
@@ -84,12 +88,8 @@ def _warn(page: SkippedPage) -> None:
     warnings.warn(f"Skipped page {page.id}, {page.title!r}: {page.error}", stacklevel=3)
 
 
-def _read_library(files: list[Path], wiki: str, folder: Path) -> Library:
-    shards: list[Path] = []
-    for file in files:
-        for part in ranges.split(file):
-            shards.append(folder / str(len(shards)))
-            shards[-1].mkdir()
-            extract_and_index(part, shards[-1], with_articles=False)
-    make_library(shards, wiki, header_of(files[0]).namespaces, rules=[], is_partial=False, out=folder)
-    return Library(folder / LIBRARY)
+def _read_library(source: Source, work: Path) -> Library:
+    shards = enumerate(shards_of_local_dump(source))
+    raw = [steps.extract(shard, work / str(number), with_articles=False) for number, shard in shards]
+    options = steps.LibraryOptions(source.wiki, header_of(Path(source.files[0].location)).namespaces)
+    return Library(steps.library(raw, options, work / "library").folder / LIBRARY)

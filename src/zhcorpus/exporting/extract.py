@@ -1,0 +1,41 @@
+"""`zhcorpus extract`: from a local dump to one file, by the steps of a run and the writers of `export`."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from zhcorpus.dump.local import describe
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.exporting.export import check_export, export
+from zhcorpus.exporting.records import Corpus
+from zhcorpus.io.outputs import is_stream
+from zhcorpus.io.processes import core_count, worker_pool
+from zhcorpus.io.progress import Progress
+from zhcorpus.script.user_rules import read_user_rules
+from zhcorpus.settings import ExportSettings, Settings
+from zhcorpus.steps.counts import Totals
+from zhcorpus.steps.dump_shards import shards_of_local_dump
+from zhcorpus.steps.outputs import corpus_files
+from zhcorpus.steps.without_prefect import make_corpus
+
+
+def extract(settings: Settings, out: Path, options: ExportSettings, progress: Progress) -> tuple[Counter[str], Totals]:
+    """Write the corpus of `settings.dump` to `out`. Return what `export` has written, and what the steps counted.
+
+    The steps' files lie in a hidden folder beside `out`, because the system's temporary folder may be in memory.
+    """
+    check_export(out, options)
+    if out.exists() and any(path.exists() and out.samefile(path) for path in (*settings.dump, *settings.rules)):
+        raise ZhcorpusError(f"{out} is one of the inputs: give --out another name.")
+    read_user_rules(settings.rules)  # A fault in them is told before the work.
+    source = describe(settings.dump, settings.wiki)
+    settings = settings.for_wiki(source.wiki)
+    beside = None if is_stream(out) else out.resolve().parent
+    if beside:
+        beside.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".zhcorpus-", dir=beside) as work:
+        with worker_pool(min(settings.workers or core_count(), len(shards_of_local_dump(source)))) as pool:
+            selected, totals = make_corpus(source, settings, Path(work), pool, progress)
+        files = corpus_files(selected)
+        corpus = Corpus(settings.dump[0], files.train, files.validation, source.wiki, settings.variant)
+        return export(corpus, out, options, progress), totals

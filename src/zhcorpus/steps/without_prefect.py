@@ -1,0 +1,42 @@
+"""The steps of the flow from a dump to its corpus, on a plain pool of processes. Nothing is cached or retried."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, as_completed
+from pathlib import Path
+from typing import TypeVar
+
+from zhcorpus.dump.local import header_of
+from zhcorpus.dump.source import Source
+from zhcorpus.io.progress import Progress, counting
+from zhcorpus.settings import Settings
+from zhcorpus.steps import corpus as steps
+from zhcorpus.steps.counts import Totals, add_up
+from zhcorpus.steps.dump_shards import shards_of_local_dump
+from zhcorpus.steps.outputs import SelectedShard
+
+_Output = TypeVar("_Output")
+
+
+def make_corpus(
+    source: Source, settings: Settings, work: Path, pool: Executor, progress: Progress
+) -> tuple[list[SelectedShard], Totals]:
+    """Make the corpus of a local dump in the folder `work`. Return its shards, and what the steps have counted."""
+
+    def for_each(step: Callable[..., _Output], shards: Sequence[object], *shared: object) -> list[_Output]:
+        advance = counting(progress, step.__name__, len(shards), "shards")
+        folder = work / step.__name__
+        futures = [pool.submit(step, shard, *shared, folder / str(number)) for number, shard in enumerate(shards)]
+        for future in as_completed(futures):
+            future.result()
+            advance(1)
+        return [future.result() for future in futures]
+
+    header = header_of(Path(source.files[0].location))
+    raw = for_each(steps.extract, shards_of_local_dump(source))
+    library = steps.library(raw, steps.LibraryOptions(source.wiki, header.namespaces, settings.rules), work / "library")
+    options = steps.ConvertOptions(settings.variant, settings.format, header.article_url)
+    clean = for_each(steps.convert, raw, library, options)
+    sketched = for_each(steps.sketch, clean) if settings.max_similar else []
+    chosen = steps.choose(clean, sketched, steps.filters_of(settings), work / "choose")
+    selected = for_each(steps.select, clean, chosen)
+    return selected, add_up(raw, library, clean, chosen, selected)
