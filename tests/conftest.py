@@ -21,6 +21,7 @@ for name in [name for name in os.environ if name.startswith(("PREFECT_", "AWS_")
 os.environ.update(PREFECT_HOME=tempfile.mkdtemp(prefix="prefect-"), HF_HUB_DISABLE_TELEMETRY="1")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", AWS_CONFIG_FILE=os.devnull, AWS_SHARED_CREDENTIALS_FILE=os.devnull)
 environment.prepare()
+os.environ["PYTHONWARNINGS"] = "error:A fault in zhcorpus"  # As in pyproject.toml, for the processes that tests start.
 # A shell starts a background job with Ctrl-C ignored, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

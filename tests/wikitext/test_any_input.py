@@ -34,6 +34,8 @@ VALUES = [
     "1e999",
     "1.5",
     "²",
+    "10²",
+    "１２",
     "13",
     "km",
     "C",
@@ -44,7 +46,7 @@ VALUES = [
     "甲",
     "{{x}}",
     "<nowiki>a</nowiki>",
-    "9" * 400,
+    "9" * 5000,
 ]
 ARGUMENTS = st.sampled_from(
     VALUES + [f"{key}={value}" for key in ("sigfig", "e", "T", "G1", "year") for value in VALUES]
@@ -70,6 +72,12 @@ def test_no_input_raises_or_leaks_a_mark(wikitext, variant, whole):
     assert not marks.ANY.search(text + article.title + "".join(article.categories))
 
 
+@pytest.mark.parametrize("name", ["convert", "round", "val", "scinote", "chem", "age", "duration", "formatnum:1"])
+def test_a_template_for_numbers_takes_any_figure(name):
+    for value in VALUES:
+        assert clean(f"前。\n\n長{{{{{name}|{value}|m|{value}}}}}。").startswith("前。")
+
+
 @settings(max_examples=300)
 @given(
     st.lists(
@@ -81,7 +89,16 @@ def test_unclosed_markup_never_costs_the_next_paragraph(openers):
 
 
 @pytest.mark.parametrize(
-    ("opener", "closer"), [("{{small|", "}}"), ("[[a:b|", "]]"), ("-{", "}-"), ("（", "）"), ("{|\n", "\n|}")]
+    ("opener", "closer"),
+    [
+        ("{{vie|hn=", "}}"),
+        ("{{padleft:a|3|", "}}"),
+        ("{{small|", "}}"),
+        ("[[a:b|", "]]"),
+        ("-{", "}-"),
+        ("（", "）"),
+        ("{|\n", "\n|}"),
+    ],
 )
 def test_deep_nesting_spares_the_rest(opener, closer):
     assert clean(f"前。\n\n{opener * 5000}甲{closer * 5000}\n\n後。").endswith("后。")

@@ -14,7 +14,6 @@ from zhcorpus.wikitext.cleaner import clean_page
 FILES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 NOT_YET_RIGHT = """
-    convert-of-a-superscript
 
 """.split()
 

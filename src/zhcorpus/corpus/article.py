@@ -1,6 +1,7 @@
 """Raw articles become rows of the corpus."""
 
 import datetime
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ from zhcorpus.wikitext.write import markdown
 from zhcorpus.wikitext.write.text import write_text
 
 # One page that the cleaner cannot read must not end the work on a dump. It is named instead.
-_PAGE_FAILURES = (ZhcorpusError, ValueError, LookupError, ArithmeticError, TypeError, RecursionError)
+_OUR_FAULTS = (ValueError, LookupError, ArithmeticError, TypeError, AttributeError, RecursionError)
+FAULT = "A fault in zhcorpus"  # The warning starts with this. The tests turn it into an error.
 # Pages are cleaned in batches. Templates can make even a short page large, so each counts for some more characters.
 _BATCH_CHARACTERS, _ALLOWED_GROWTH = 200_000, 8_000
 
@@ -41,7 +43,7 @@ class ArticleMaker:
         for batch in batched(pages, lambda raw: len(raw.text) + _ALLOWED_GROWTH, _BATCH_CHARACTERS):
             try:
                 articles = self._make(batch)
-            except _PAGE_FAILURES:
+            except (ZhcorpusError, *_OUR_FAULTS):
                 articles = self._make_one_by_one(batch, on_failure)
             yield from articles
 
@@ -50,8 +52,12 @@ class ArticleMaker:
         for raw in batch:
             try:
                 articles += self._make([raw])
-            except _PAGE_FAILURES as error:
+            except ZhcorpusError as error:
                 on_failure(SkippedPage(raw.id, raw.title, str(error)[:200]))
+            except _OUR_FAULTS as error:
+                fault = f"{FAULT}, not in the page: {error!r}"[:200]
+                warnings.warn(f"{fault} (page {raw.id})", RuntimeWarning, stacklevel=2)
+                on_failure(SkippedPage(raw.id, raw.title, fault))
         return articles
 
     def _make(self, batch: list[RawArticle]) -> list[Article]:

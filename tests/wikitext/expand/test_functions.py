@@ -23,6 +23,17 @@ from zhcorpus.wikitext.write.text import write_text
         ("甲是河。它{{#ifeq:{{wikidata|P1}}|a|有|沒有}}橋。", "甲是河。"),
         ("甲是河。它有{{#switch:{{#property:P1}}|a=一|兩}}座橋。", "甲是河。"),
         ("甲是河。它長{{#expr:{{wikidata|P1}} * 2}}里。", "甲是河。"),
+        ("{{PAGENAME:Template:Ab/c}} {{SUBPAGENAME:模板:Ab/c}} {{SUBPAGENAME:Ab/c}} {{NAMESPACE:image:a}}", "Ab/c c Ab/c File"),
+        ("{{#ifeq:&amp;|&|甲|乙}}{{#ifeq:123456789012345678|123456789012345679|丙|丁}}{{#switch:z|#DEFAULT=戊}}", "甲丁戊"),
+        ("{{#if:\u3000|甲|乙}}{{#switch:b|a=丙|{{lc:B}}|c=丁|b=戊}}", "甲丁"),
+        ("{{#time:H時i分|2020-03-04 3:05 PM}} {{#time:j日H時|2020-03-04 03:00+08:00}} {{#time:Y-m-d|2020-00-00}}", "15时05分 3日19时 2019-11-30"),
+        ("{{#time:xoY年n月j日G時|20200304050607}}", "109年3月4日5时"),
+        ("{{#expr:1/20000}} {{#expr:3 &lt; 4}} {{formatnum:1.0E+15}} {{formatnum:-5}}", "5.0E-5 1 1,000,000,000,000,000 −5"),
+        ("{{plural:2|2=兩|一|多}}{{plural:1|一|多}}{{plural:3|一|多}}", "两一多"),
+        ("甲是河。名為{{#language:ja}}。", "甲是河。"),
+        ("甲是河。網址是{{fullurl:甲}}。\n\n見[{{fullurl:甲}} 此頁]。", "甲是河。\n\n见此页。"),
+        ("甲是河。長{{{1}}}里。", "甲是河。"),
+        ("甲是河。{{subst:lang|en|a}}很長。", "甲是河。"),
         ("甲流入{{#ifexist:乙湖|[[乙湖]]|乙湖}}。", "甲流入乙湖。"),  # Both branches show the same words.
     ],
 )  # fmt: skip

@@ -15,6 +15,15 @@ TEMPLATES = {
     "Loop": "甲{{Loop}}{{Loop}}",
     "Double": "{{{1}}}{{{1}}}" * 10,
     "人口": "{{#switch:{{{1}}}|" + "|".join(f"{code}={code + 7}" for code in range(5000)) + "}}",
+    "國家": "嵐國",
+    "台灣": "寶島",
+    "河口": "<!-- <noinclude> --><nowiki><noinclude></nowiki><includeonly >甲</includeonly><noinclude>乙",
+    "簡介": "#REDIRECT [[嵐江]]",
+    "Twice": "#REDIRECT [[Template:Line]]",
+    "Thrice": "#REDIRECT [[Template:Twice]]",
+    "Given": "{{#ifeq:{{{1|a}}}|{{{1|b}}}|有|無}}{{#ifeq:{{{2}}}|{{{3}}}|同|異}}",
+    "Noted": "{{#invoke:Lua|main}}<ref>甲</ref>",
+    "Echo": "{{{1}}}",
     # These names are in our tables too, or fit one of their families.
     "Sandbox": "沙盒遊戲",
     "Infobox sentence": "它是一條河。",
@@ -37,11 +46,12 @@ TEMPLATES = {
     "分欄": '{| role="presentation"\n|',
     "有無": "{{#ifexist:{{{1}}}|有|無}}",
 }
+OTHER_PAGES = {"雾溪": "#REDIRECT [[首頁]]", "A&B": "甲。", "嵐江": "甲<onlyinclude>{{国家}}的江</onlyinclude>乙"}
 
 
 @pytest.fixture(scope="module")
 def wiki():
-    with wiki_of(as_templates(TEMPLATES) | {"雾溪": "#REDIRECT [[首頁]]", "A&B": "甲。"}) as opened:
+    with wiki_of(as_templates(TEMPLATES) | OTHER_PAGES) as opened:
         yield opened
 
 
@@ -56,6 +66,15 @@ def wiki():
         ("甲是鎮。人口為{{lua}}人，高為{{ring}}米。", "甲是镇。"),
         ("甲是鎮。名為{{loop}}。", "甲是镇。"),
         ("甲是鎮。名為" + "{{double|" * 20 + "乙" + "}}" * 20 + "。", "甲是镇。"),
+        ("{{国家}}、{{台湾}}、{{{{#if:1|国}}家}}", "岚国、宝岛、岚国"),
+        ("{{河口}}", "<noinclude>甲"),
+        ("{{:岚江}}、{{簡介}}", "岚国的江、岚国的江"),
+        ("屬於{{twice|甲}}。\n\n屬於{{thrice|甲}}。", "属于甲本线。"),
+        ("{{given|<ref>甲</ref>}}、{{given}}", "有异、无异"),
+        ("甲是鎮。人口為{{noted}}人。", "甲是镇。"),
+        ("甲是鎮。名為{{echo|乙|{{lua}}=丙}}。", "甲是镇。"),
+        ("{{echo|\n== 歷史 ==\n建於宋代。}}", "历史\n\n建于宋代。"),
+        ("甲{{echo|1=<code>a=b</code>}}、{{echo|<code>c|d</code>}}", "甲a=b、c"),
         ("有{{人口|4000}}人。", "有4007人。"),
         ("甲[[bild:a.jpg|乙]]", "甲"),
         ("甲。\n{{表頭}}\n|-\n|乙\n{{表尾}}\n丙。", "甲。\n\n丙。"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, Node
@@ -48,6 +49,7 @@ def of_plain_text(function: Function) -> Function:
     """Make a function that counts or cuts its arguments give an unknown value if a mark is among them."""
 
     def guarded(arguments: Arguments) -> str:
+        arguments.expand = cache(arguments.expand)  # The function will ask for them again.
         if any(marks.ANY.search(arguments[i]) for i in range(min(len(arguments), 3))):
             return arguments.origin.hole()
         return function(arguments)

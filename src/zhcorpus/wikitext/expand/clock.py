@@ -5,8 +5,7 @@ import datetime
 import re
 from collections.abc import Callable
 
-from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.arguments import Arguments, Function
+from zhcorpus.wikitext.expand.arguments import Arguments, Function, of_plain_text
 from zhcorpus.wikitext.expand.moments import BadTime, read_moment
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
 
@@ -73,12 +72,12 @@ def _formatted(pattern: str, when: datetime.datetime, arguments: Arguments) -> s
 
 def _time(arguments: Arguments) -> str:
     pattern, text = arguments[0], arguments[1]
-    if len(pattern) + len(text) > _MAX_LENGTH or marks.ANY.search(pattern + arguments[2]) or arguments[3]:
+    if len(pattern) + len(text) > _MAX_LENGTH or arguments[3]:
         return arguments.origin.hole()
     try:
         when = read_moment(text, arguments.origin.page.date)
     except BadTime:
-        return arguments.failure(text)
+        return arguments.origin.error()
     if when is None:
         return arguments.origin.hole()
     return _formatted(pattern, when, arguments)
@@ -112,5 +111,5 @@ _UNITS = {
     "DOW": "w",
     "TIMESTAMP": "YmdHis",
 }
-FUNCTIONS: dict[str, Function] = {"#time": _time, "#timel": _local_time}
+FUNCTIONS: dict[str, Function] = {"#time": of_plain_text(_time), "#timel": of_plain_text(_local_time)}
 WORDS = {when + unit: _today(code) for when in ("CURRENT", "LOCAL", "REVISION") for unit, code in _UNITS.items()}

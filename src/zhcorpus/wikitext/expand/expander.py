@@ -5,7 +5,7 @@ what a template shows.
 """
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from zhcorpus.wikitext import marks
@@ -18,7 +18,7 @@ from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.lua.modules import find_stand_in
 from zhcorpus.wikitext.names import MAX_NAME
 from zhcorpus.wikitext.page import BoxName, Page
-from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, KeyedArguments, Node, keyed, parts_of
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, Node, keyed, parts_of
 from zhcorpus.wikitext.preprocess.scanner import split_calls
 from zhcorpus.wikitext.preprocess.side_effects import DISAMBIGUATION, side_effects_in
 from zhcorpus.wikitext.preprocess.tables import drop_data_tables
@@ -26,7 +26,7 @@ from zhcorpus.wikitext.preprocess.tags import strip_tags
 from zhcorpus.wikitext.renderers.call import Call, Dropped, Origin, Renderer
 
 # Beyond any of these limits, a call is unknown. They keep the time and memory of a page linear in its length.
-MAX_DEPTH = 80
+MAX_DEPTH = 50  # A level can take 16 of the 1,000 frames that Python allows.
 MAX_STEPS = 1_000_000  # A step is one call or parameter, or the scanning of a few characters.
 MAX_GROWTH = 4_000_000  # All of a page's calls together may add this many characters.
 _CHARACTERS_A_STEP = 10
@@ -49,13 +49,15 @@ def expand(wikitext: str, page: Page, templates: Templates) -> str:
     return hold_code(_Expander(page, templates).article(text), page)
 
 
+@dataclass(slots=True)
 class _Frame:
     """A template of the dump that is being expanded. Text of the article itself has no frame."""
 
-    __slots__ = ("call", "caller", "template")
-
-    def __init__(self, template: WikiTemplate, call: Call, caller: "_Frame | None") -> None:
-        self.template, self.call, self.caller = template, call, caller
+    template: WikiTemplate
+    node: Node
+    caller: "_Frame | None"
+    origin: Origin
+    call: Call | None = None  # Its arguments are read when one is first needed. Those of most boxes never are.
 
     def is_within(self, template: WikiTemplate) -> bool:
         frame: _Frame | None = self
@@ -128,17 +130,18 @@ class _Expander:
 
     def _too_much(self, frame: _Frame | None) -> str:
         if frame:
-            return frame.call.hole()
+            return frame.origin.hole()
         return self._page.hole(Unknown("(too much to expand)", Evidence.SHOWS_WORDS))
 
     def _parameter(self, node: Node, frame: _Frame | None) -> str:
         written = self._text(frame, node.head)
         if frame:
             key = written.strip(WHITESPACE)
-            if not key.isascii() and marks.A_NUMBERED.search(key):
-                return frame.call.hole()
-            if key in frame.call.raw:
-                return frame.call.value(key)
+            call = frame.call or self._call_behind(frame)
+            if call.has_unknown_key or (not key.isascii() and marks.A_NUMBERED.search(key)):
+                return frame.origin.hole()
+            if key in call.raw:
+                return call.value(key)
         if node.arguments:
             return self._text(frame, node.arguments[0])
         return "{{{" + written + "}}}"
@@ -155,7 +158,7 @@ class _Expander:
         if not name or (colon and not function and _NOT_EXPANDED.match(head)):
             return self._not_a_call(head, node, frame)
 
-        origin = frame.call.origin if frame else Origin(name, node.source, self._page, self._templates.library)
+        origin = frame.origin if frame else Origin(name, node.source, self._page, self._templates.library)
         if function:
             shown = self._function(function, first.lstrip(WHITESPACE) if colon else None, node, frame, origin)
         else:
@@ -187,10 +190,7 @@ class _Expander:
     ) -> str:
         if frame and frame.is_within(template):
             return origin.error()
-        call = self._call_of(template.name, node, frame, origin)
-        if call is None:
-            return origin.hole()
-        shown = self._text(_Frame(template, call, frame), source)
+        shown = self._text(_Frame(template, node, frame, origin), source)
         if template.dropped and _A_DROP.search(shown):
             origin.dropped = template.dropped
         if template.has_rows:
@@ -204,7 +204,7 @@ class _Expander:
         node: Node,
         frame: _Frame | None,
         origin: Origin,
-        parent: Call | None = None,
+        reads_parent: bool = False,
     ) -> str:
         """What an entry of our tables shows, for a template or for a module."""
         if isinstance(renderer, Dropped):
@@ -213,23 +213,29 @@ class _Expander:
                 return renderer.mark + self._side_effects(node, frame) if frame else renderer.mark
             renderer = renderer.in_full
         call = self._call_of(name, node, frame, origin)
-        if call is None:
+        call.parent = call.caller if reads_parent else None
+        if call.has_unknown_key or (call.parent and call.parent.has_unknown_key):
             return origin.hole()
-        call.parent = parent
         return renderer(call)
 
-    def _call_of(self, name: str, node: Node, frame: _Frame | None, origin: Origin) -> Call | None:
-        """A call with its arguments. It is None if the name of one is unknown, since it could be any."""
-        expand: Callable[[str], str] = partial(self._text, frame)
-        arguments: KeyedArguments = node.keyed
-        if arguments.has_computed_key:
+    def _call_of(self, name: str, node: Node, frame: _Frame | None, origin: Origin) -> Call:
+        """Read the arguments of a call that stands in this frame. The name of an argument may be computed too."""
+        expand = partial(self._text, frame)
+        arguments = node.keyed
+        if arguments.has_computed_key and self._steps_left >= 0:
             self._steps_left -= len(node.arguments) // _CHARACTERS_A_STEP
             arguments = keyed(node.arguments, expand)
-            if self._steps_left < 0 or self._page.has_unknown("".join(arguments.values)):
-                return None
         call = Call(name, arguments, expand, origin)
-        call.caller = frame.call if frame else None
+        if frame:
+            call.caller = frame.call or self._call_behind(frame)
+        call.has_unknown_key = node.keyed.has_computed_key and (
+            self._steps_left < 0 or self._page.has_unknown("".join(arguments.values))
+        )
         return call
+
+    def _call_behind(self, frame: _Frame) -> Call:
+        frame.call = self._call_of(frame.template.name, frame.node, frame.caller, frame.origin)
+        return frame.call
 
     def _function(self, name: str, first: str | None, node: Node, frame: _Frame | None, origin: Origin) -> str:
         if name == functions.INVOKE:
@@ -245,12 +251,12 @@ class _Expander:
         stand_in = find_stand_in(name, function, origin.library.is_in_chinese)
         if stand_in is None:
             return origin.hole(Evidence.PROBABLY_WORDS)
-        parent = frame.call if frame and stand_in.reads_parent else None
-        return self._rendered(stand_in.renderer, function, node.after_first_argument, frame, origin, parent)
+        call = node.after_first_argument
+        return self._rendered(stand_in.renderer, function, call, frame, origin, stand_in.reads_parent)
 
     def _not_a_call(self, head: str, node: Node, frame: _Frame | None) -> str:
         if frame:
-            return frame.call.hole()
+            return frame.origin.hole()
         if "}" in head and "{{" not in node.source:  # An example is the set {{1,2},{3}}.
             return "{{" + node.source.replace(marks.PIPE, "|").replace(marks.EQUALS, "=") + "}}"
         return self._page.hole(Unknown("(computed name)", Evidence.SHOWS_WORDS, node.source))

@@ -46,7 +46,10 @@ def _change_of_case(change: Callable[[str], str]) -> Function:
     def function(arguments: Arguments) -> str:
         if marks.A_HOLE.search(arguments[0]):  # In capitals, an error message is no longer one to `#iferror`.
             return arguments.origin.hole()
-        return change(arguments[0]).replace("-{r|", "-{R|")  # Our own renderers write this, to keep a text as it is.
+        changed = change(arguments[0])
+        if "-{" in changed and "ZH-" in changed:  # Nor is a rule of conversion a rule.
+            return arguments.origin.hole()
+        return changed.replace("-{r|", "-{R|")  # Our own renderers write this, to keep a text as it is.
 
     return function
 

@@ -44,13 +44,12 @@ class Origin:
 class Call:
     """An argument is expanded when it is first asked for, so a renderer pays only for those that it shows."""
 
-    __slots__ = ("_expand", "_expanded", "_given", "_unnamed", "caller", "name", "origin", "parent", "raw")
-
     def __init__(self, name: str, arguments: KeyedArguments, expand: Callable[[str], str], origin: Origin) -> None:
         self.name = name
         self.origin = origin
         self.parent: Call | None = None  # A Lua module may also read the arguments of the template that invokes it.
         self.caller: Call | None = None  # This is the call of the template in whose source this one stands.
+        self.has_unknown_key = False  # Any argument may then have been given.
         self._given: set[str] | None = None
         self.raw, self._unnamed, _ = arguments
         self._expand = expand

@@ -48,7 +48,7 @@ def _author_and_year(call: Call) -> str:
 def _quoted(text: str, *sources: str) -> str:
     source = joined("，", *(source for source in sources if not _A_SIZE.fullmatch(source)))
     if source:
-        text += f"{marks.BREAK}——{source}"
+        text += f"{marks.BREAK}——{source.lstrip('—–― ')}"
     return f"<blockquote>{text}</blockquote>"
 
 

@@ -25,11 +25,6 @@ def language_name(code: str) -> str:
     return row[0] if row else ""
 
 
-def is_language_tag(name: str) -> bool:
-    """Whether a template of this name, such as `{{ja}}`, may only mark the language of a link."""
-    return (len(name) == 2 or name.startswith("zh-")) and name in rows("languages")
-
-
 def labelled(label: str, text: str) -> str:
     if label and text:
         return f"{label}：{text}"

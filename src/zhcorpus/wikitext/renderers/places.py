@@ -2,6 +2,7 @@
 
 import re
 
+from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.data import rows
 from zhcorpus.wikitext.renderers.call import Call, Renderer
 
@@ -33,6 +34,12 @@ def _country_in(key: str) -> Renderer:
     return lambda call: call.get("name") or _country(call, call.get(key))
 
 
+def _flag_alone(call: Call) -> str:
+    """A flag is a picture. Its alternative text is the country's name, which counts in a cell of a table."""
+    name = _country(call, call.get("1"))
+    return marks.NOTHING if marks.ANY.search(name) else f"[[File:Flag.svg|22px|alt={name}]]"
+
+
 def _athlete(call: Call) -> str:
     if not call.get("2"):
         return call.get("1")
@@ -56,6 +63,7 @@ def _coordinates(call: Call) -> str:
 
 RENDERERS: dict[str, Renderer] = {
     "country": _country_in("1"),
+    "flag_alone": _flag_alone,
     "youth_team": _country_in("2"),  # The first argument is the age limit.
     "athlete": _athlete,
     "coordinates": _coordinates,

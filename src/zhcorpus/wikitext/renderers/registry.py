@@ -115,8 +115,6 @@ def find_entry(name: str) -> Entry | None:
     renderer = _templates().exact.get(key)
     if renderer:
         return Entry(name, renderer, is_checked=simplified in _checked())
-    if languages.is_language_tag(key):
-        return Entry(name, Dropped(Reason.TAG), is_guess=True)
     renderer = _templates().by_family(key)
     if renderer:
         return Entry(name, renderer, is_checked=simplified in _checked(), is_guess=True)

@@ -11,7 +11,6 @@ from zhcorpus.wikitext.renderers.numbers.arithmetic import rounded
 _NUMBER = re.compile(r"[-−+]?(?:[0-9][0-9,]{0,24}(?:\.[0-9]{0,15})?|\.[0-9]{1,15})")
 _PRECISION = re.compile(r"-?[0-9]")
 _MULTIPLE = re.compile(r"e(3|6|9)(.+)")
-_MULTIPLES = {"3": "千", "6": "百万", "9": "十亿"}
 _PERIODS = {"s": "秒", "min": "分钟", "h": "小时", "d": "天", "a": "年", "yr": "年"}
 _ONLY_THE_NUMBER = ("number", "output number only")
 _ONLY_THE_RESULT = ("out", "output only")
@@ -48,7 +47,7 @@ def _unit(code: str) -> Unit | None:
     unit = _listed_unit(multiple[2]) if multiple else None
     if multiple is None or unit is None:
         return None
-    return Unit(_MULTIPLES[multiple[1]] + unit.name, unit.kind, unit.scale * 10 ** int(multiple[1]), "")
+    return Unit(f"×10<sup>{multiple[1]}</sup>{unit.name}", unit.kind, unit.scale * 10 ** int(multiple[1]), "")
 
 
 def _float(number: str) -> float:
@@ -78,7 +77,7 @@ def _converted(numbers: list[str], source: Unit, target: Unit, precision: str, f
 
 def _grouped(number: str) -> str:
     whole, point, decimals = number.replace(",", "").partition(".")
-    return f"{int(whole):,}{point}{decimals}" if whole.isdigit() else number
+    return f"{int(whole):,}{point}{decimals}" if whole.isdigit() and _NUMBER.fullmatch(number) else number
 
 
 def _convert(call: Call) -> str:
