@@ -7,7 +7,7 @@ COPY src /source/src
 COPY flows /source/flows
 COPY tasks /source/tasks
 RUN python3 -m venv /opt/zhcorpus \
-    && /opt/zhcorpus/bin/pip install --no-cache-dir --constraint /source/constraints.txt '/source[dask,push]' \
+    && /opt/zhcorpus/bin/pip install --no-cache-dir --constraint /source/constraints.txt '/source[push]' \
     && rm -rf /source \
     && useradd --create-home --uid 1000 zhcorpus \
     && install -d -o zhcorpus /app /app/data

@@ -1,6 +1,8 @@
 """The rules of docs/architecture.md on what may import what, and the dependencies that the imports need."""
 
 import ast
+import os
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -54,3 +56,32 @@ def test_each_package_that_we_import_is_declared():
 def test_the_wheel_lists_every_package():
     found = {".".join(path.parent.relative_to(ROOT / "src").parts) for path in ROOT.glob("src/**/__init__.py")}
     assert set(PYPROJECT["tool"]["setuptools"]["packages"]) == found | {"zhcorpus.flows", "zhcorpus.tasks"}
+
+
+IMPORT_EVERYTHING = """
+import importlib, logging, os, sys
+
+def state():
+    loggers = [logging.root, *logging.root.manager.loggerDict.values()]
+    real = [logger for logger in loggers if isinstance(logger, logging.Logger)]
+    return dict(os.environ), {each.name: (each.level, [*each.handlers], [*each.filters]) for each in real}
+
+for name in sys.argv[2:]:  # What a library does as it is imported is its own affair.
+    importlib.import_module(name)
+environment, loggers = state()
+for name in sys.argv[1].split():
+    importlib.import_module(name)
+environment_after, loggers_after = state()
+assert environment_after == environment, set(environment_after.items()) ^ set(environment.items())
+changed = [name for name in loggers if loggers_after[name] != loggers[name]]
+assert "prefect.task_runs" in loggers and not changed, changed
+"""
+
+
+def test_importing_a_module_changes_no_environment_variable_and_no_logger():
+    files = [path for folder in FOLDERS for path in folder.rglob("*.py")]
+    names = [".".join(path.relative_to(ROOT).with_suffix("").parts).removeprefix("src.zhcorpus.") for path in files]
+    modules = [f"zhcorpus.{name.removesuffix('.__init__')}" for name in names]
+    libraries = ["prefect.main", "prefect_dask"]
+    plain = {"PATH": os.environ["PATH"], "PREFECT_HOME": os.environ["PREFECT_HOME"], "DO_NOT_TRACK": "1"}
+    subprocess.run([sys.executable, "-c", IMPORT_EVERYTHING, " ".join(modules), *libraries], env=plain, check=True)

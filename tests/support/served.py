@@ -1,9 +1,11 @@
 """`zhcorpus serve`, and what a user does with its API."""
 
 import datetime
+import re
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import requests
@@ -64,13 +66,26 @@ class Served:
 
         return wait_for(final, 180, pause=0.5)
 
+    def release_of(self, run):
+        """Wait for a run, and return the release that it names."""
+        state = self.ended(run)["state"]
+        assert state["name"] == "Completed", state["message"]
+        return Path(re.search(r"(?m)^Release +(.*)", state["message"])[1])
+
     def is_working_on(self, run):
         with suppress(psutil.NoSuchProcess):
             return any(run["id"] in process.environ().values() for process in processes_of(self._env))
         return True
 
-    def log(self, run):
-        lines = self.post("logs/filter", logs={"flow_run_id": {"any_": [run["id"]]}})
+    def command_lines(self):
+        lines = []
+        for process in processes_of(self._env):
+            with suppress(psutil.NoSuchProcess):
+                lines += process.cmdline()
+        return " ".join(lines)
+
+    def log(self, run, level=0):
+        lines = self.post("logs/filter", logs={"flow_run_id": {"any_": [run["id"]]}, "level": {"ge_": level}})
         return "\n".join(line["message"] for line in lines)
 
     def fire_schedule(self, month):

@@ -59,7 +59,7 @@ def download(settings: SiteSettings) -> None:
         from zhcorpus.flows.download import download as flow
 
         paths = flow(**parameters_of(settings))
-    say(f"The dump is in {Path(paths[0]).parent}. Copy the whole folder to use it elsewhere.")
+    say(f"The dump is in {Path(paths[0]).parent}, until you delete it. Copy the whole folder to use it elsewhere.")
     say(f"  zhcorpus run {_dump_options(paths)}")
 
 

@@ -40,9 +40,8 @@ def test_the_ui_and_the_report_work_under_a_public_name_and_only_with_the_passwo
         assert "set PREFECT_API_AUTH_STRING" in run("run", "--sample", "--data-dir", data, check=False).stderr
         env = environment(PREFECT_API_URL=server.api, PREFECT_API_AUTH_STRING="me:wrong")
         assert "wants a password" in run("run", "--sample", "--data-dir", data, env=env, check=False).stderr
-        server.http.auth = tuple(PASSWORD.split(":"))
-        made = server.ended(server.start(sample=True, no_train=True))
-        report = f"reports/zhwiki/{(data / 'zhwiki/latest').readlink()}"
+        made = server.start(sample=True, no_train=True)
+        report = f"reports/zhwiki/{server.release_of(made).name}"
         assert requests.get(f"http://127.0.0.1:{server.port}/{report}").status_code == 401
 
         nginx = start_nginx(tmp_path, port, server.port)
@@ -51,9 +50,7 @@ def test_the_ui_and_the_report_work_under_a_public_name_and_only_with_the_passwo
             page = browser.new_page(ignore_https_errors=True)
             page.goto(f"https://corpus.example:{port}/v2/")
             assert page.evaluate("fetch('/api/flows/filter', {method: 'POST'}).then(r => r.status)") == 401
-            page.locator("input[type=password]").fill(PASSWORD)
-            page.keyboard.press("Enter")
-            page.get_by_role("link", name="Deployments").first.wait_for()
+            server.log_in(page, f"https://corpus.example:{port}")
             page.goto(f"https://corpus.example:{port}/v2/runs/flow-run/{made['id']}")
             page.get_by_text("Articles   10").first.wait_for()
             login = dict(zip(("username", "password"), PASSWORD.split(":"), strict=True))

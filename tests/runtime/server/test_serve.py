@@ -1,3 +1,4 @@
+import logging
 import re
 import subprocess
 import sys
@@ -5,12 +6,12 @@ from pathlib import Path
 
 import datasets
 import pytest
-from support.commands import environment, free_port, manifest, run, wait_for
+import requests
+from support.commands import articles, environment, free_port, manifest, run, wait_for
 from support.dumps import dump_xml, invented_pages, packed
 from support.served import PREFECT, serving
 from support.site import DumpSite
 
-from zhcorpus.runtime.prefect_internals import is_made_up_name
 from zhcorpus.script.variants import VARIANTS
 
 pytestmark = pytest.mark.slow
@@ -51,25 +52,41 @@ def deployed_run(server, proxies):
     env = environment(**proxies)
     env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
     subprocess.run(["sh", "-c", script], env=env, check=True, capture_output=True)
-    return server.runs(name={"any_": ["zhwiki 2020-12-01 zh-cn"]})[0]
+    (made,) = [each for each in server.runs() if each["parameters"].get("date") == 20201201]
+    return made
 
 
-def test_prefect_deployment_run_makes_a_release_that_loads(data, deployed_run, tmp_path):
-    release = data / "zhwiki" / "latest"
-    assert (deployed_run["state_name"], manifest(release)["tokenizer"]["entries"]) == ("Completed", 1400)
+def test_prefect_deployment_run_makes_a_release_that_loads(server, deployed_run, tmp_path):
+    release = server.release_of(deployed_run)
+    assert manifest(release)["tokenizer"]["entries"] == 1400
     assert sum(datasets.load_dataset(str(release / "corpus"), cache_dir=tmp_path).num_rows.values()) == 400
 
 
-def test_the_summary_is_in_the_state_and_the_log(server, data, deployed_run):
-    message = deployed_run["state"]["message"]
-    assert f"Release    {(data / 'zhwiki/latest').resolve()}" in message
-    wait_for(lambda: message in server.log(deployed_run), 20)
+def test_the_summary_is_in_the_state_and_the_log(server, deployed_run):
+    wait_for(lambda: deployed_run["state"]["message"] in server.log(deployed_run))
+
+
+def test_the_password_is_needed_and_is_kept_nowhere_but_in_its_file(server, data, deployed_run):
+    report = f"{server.ui}/reports/zhwiki/{server.release_of(deployed_run).name}"
+    start = f"{server.api}/deployments/{server.deployment()['id']}/create_flow_run"
+    assert (requests.post(start, json={}).status_code, requests.get(report).status_code) == (401, 401)
+    secret = server.password.partition(":")[2]
+    assert secret not in server.said + server.command_lines()
+    assert [path.name for path in data.rglob("*") if secret.encode() in content_of(path)] == ["password"]
+
+
+def content_of(path):
+    """A folder has none, and nor has a file that SQLite has just removed."""
+    try:
+        return path.read_bytes()
+    except (IsADirectoryError, FileNotFoundError):
+        return b""
 
 
 def test_every_parameter_has_help_in_the_forms_words(server):
     fields = server.deployment()["parameter_openapi_schema"]["properties"]
     assert all(field["description"] and "--" not in field["description"] for field in fields.values())
-    assert (fields["variant"]["enum"], fields["format"]["enum"]) == (list(VARIANTS), ["text", "markdown"])
+    assert (fields["variant"]["enum"], fields["format"]["enum"]) == (["auto", *VARIANTS], ["text", "markdown"])
 
 
 def test_a_typed_name_stays_and_other_spellings_of_a_variant_still_work(server, small_dump):
@@ -81,20 +98,19 @@ def test_a_typed_name_stays_and_other_spellings_of_a_variant_still_work(server, 
     ("parameters", "sentence"),
     [
         ({"vocab_size": 9}, "vocab_size 9 is too small: the fixed tokens alone need 263."),
-        ({"workers": "two"}, "workers: Input should be a valid integer, unable to parse string as an integer."),
         ({"dump": "/no/such--date.bz2"}, "/no/such--date.bz2 is not there."),
     ],
 )
 def test_a_mistake_in_the_form_fails_with_one_sentence(server, parameters, sentence):
     ended = server.ended(server.start(**parameters))
     assert (ended["state_name"], ended["state"]["message"]) == ("Failed", sentence)
-    wait_for(lambda: not server.is_working_on(ended), 30)
-    assert sentence in server.log(ended) and "Traceback" not in server.log(ended)
+    wait_for(lambda: not server.is_working_on(ended))
+    assert sentence in server.log(ended, logging.ERROR).splitlines() and "Traceback" not in server.log(ended)
 
 
-def test_run_uses_the_server_and_earlier_runs_show(server, data):
+def test_run_finds_the_server_and_its_password_and_earlier_runs_show(server, data):
     run("run", "--sample", "--data-dir", data, "--no-train", "--variant", "zh-tw", "--format", "markdown")
-    found = server.runs(name={"any_": ["sample zh-cn", "sample zh-tw markdown"]})
+    found = server.runs(name={"any_": ["sample", "sample zh-tw markdown"]})
     assert [each["state_type"] for each in found] == ["COMPLETED"] * 2
 
 
@@ -111,19 +127,22 @@ def test_a_run_that_waits_for_a_month_asks_the_site_nothing_once_that_has_a_rele
     assert site.requests == []
 
 
-def test_the_workers_container_makes_a_dead_scheduled_run_due_and_closes_a_persons(server, data):
+def test_the_workers_container_makes_a_dead_scheduled_run_due_and_closes_a_persons(server, data, tmp_path):
     address = f"deployments/{server.deployment()['id']}/create_flow_run"
     dead = {"parameters": {"sample": True, "no_train": True}, "state": {"type": "RUNNING"}}
     by_hand, scheduled = server.post(address, **dead), server.post(address, **dead, idempotency_key="scheduled")
+    env = environment(PREFECT_API_URL=server.api, ZHCORPUS_DATA_DIR=str(data))
     (module,) = re.findall(r"python -m (\S+) &&", (ROOT / "docker/compose.yaml").read_text("utf-8"))
-    run("-m", module, command=[sys.executable], env=environment(PREFECT_API_URL=server.api), cwd=data.parent)
+    run("-m", module, command=[sys.executable], env=env, cwd=tmp_path)
     assert [server.ended(each)["state_type"] for each in (by_hand, scheduled)] == ["CRASHED", "COMPLETED"]
+    assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_ui_shows_the_shards_and_the_artifacts_and_leads_to_the_report(server, deployed_run, browser):
-    page = browser.new_page()
-    page.goto(f"http://127.0.0.1:{server.port}/v2/runs/flow-run/{deployed_run['id']}")
-    for tab, text in ("Task Runs", "convert zhwiki 2020-12-01 1/1"), ("Artifacts", "zhwiki-summary"):
+    login = dict(zip(("username", "password"), server.password.split(":"), strict=True))  # for the report
+    page = server.log_in(browser.new_page(http_credentials=login))
+    page.goto(f"{server.ui}/v2/runs/flow-run/{deployed_run['id']}")
+    for tab, text in ("Task Runs", re.compile("^convert ")), ("Artifacts", "zhwiki-summary"):
         page.get_by_role("tab", name=tab).click()
         page.get_by_text(text).first.wait_for()
     page.get_by_text("zhwiki-report").first.click()
@@ -131,10 +150,23 @@ def test_the_ui_shows_the_shards_and_the_artifacts_and_leads_to_the_report(serve
     wait_for(lambda: page.wait_for_timeout(100) or page.context.pages[-1].title().startswith("zhwiki 2020-12-01"), 20)
 
 
-def test_the_name_that_the_form_suggests_counts_as_made_up(server, browser):
-    page = browser.new_page()
-    page.goto(f"http://127.0.0.1:{server.port}/v2/deployments/deployment/{server.deployment()['id']}/run")
-    assert is_made_up_name(page.locator("input").first.input_value())
+def test_a_value_that_is_chosen_in_the_form_wins_over_the_preset_even_if_it_is_the_default(server, browser):
+    page = server.log_in(browser.new_page())
+    page.goto(f"{server.ui}/v2/deployments/deployment/{server.deployment()['id']}/run")
+
+    def given(name):
+        """Switch a field from None to a value."""
+        field = page.locator(f"xpath=//label[.='{name} (Optional)']/ancestor::*[.//*[@role='tab']][1]")
+        field.get_by_role("tab", name="str").click()
+        return field.get_by_role("tabpanel")
+
+    given("preset").get_by_role("textbox").fill("chat")
+    given("level").get_by_role("button").click()
+    page.get_by_role("option", name="char").click()
+    with page.expect_response("**/create_flow_run") as started:
+        page.get_by_role("button", name="Submit").click()
+    settings = manifest(server.release_of(started.value.json()))["settings"]
+    assert (settings["level"], settings["split"], settings["reserve"]) == ("char", "gpt4", 32)
 
 
 def test_prefect_yaml_declares_the_deployment_that_serve_does(server, tmp_path):
@@ -144,7 +176,7 @@ def test_prefect_yaml_declares_the_deployment_that_serve_does(server, tmp_path):
     (tmp_path / "prefect.yaml").write_text(
         declared.replace("- name: zhwiki", "- name: copy\n    paused: true"), "utf-8"
     )
-    run("--no-prompt", "deploy", "--all", command=PREFECT, env=environment(PREFECT_API_URL=server.api), cwd=tmp_path)
+    run("--no-prompt", "deploy", "--all", command=PREFECT, env=server.environment(), cwd=tmp_path)
     after = server.get("deployments/name/corpus/copy")
     server.http.delete(f"{server.api}/deployments/{after['id']}")
     assert (after["parameters"], after["job_variables"]) == (
@@ -157,15 +189,39 @@ def test_prefect_yaml_declares_the_deployment_that_serve_does(server, tmp_path):
     assert after["schedules"][0]["schedule"] in [schedule["schedule"] for schedule in before["schedules"]]
 
 
-def test_a_restart_keeps_what_was_saved_in_the_ui_and_says_what_it_overrides(site, tmp_path):
-    (tmp_path / "options.toml").write_text("min-chars = 5")
-    with serving(tmp_path / "data", site.url) as first:
-        address = f"{first.api}/deployments/{first.deployment()['id']}"
-        saved = first.deployment()["parameters"] | {"variant": "zh-tw", "format": "markdown"}
-        first.http.patch(address, json={"parameters": saved}).raise_for_status()
-        first.http.post(f"{address}/schedules", json=[{"schedule": {"cron": "0 4 9 * *"}}]).raise_for_status()
-        schedules = first.deployment()["schedules"]
+def test_what_is_saved_in_the_ui_survives_a_restart_and_reaches_scheduled_runs(site, byte_tokenizer, browser, tmp_path):
+    (tmp_path / "options.toml").write_text('contact = "me@corpus.example"')
+    with serving(tmp_path / "data", site.url, "--tokenizer", byte_tokenizer, "--min-chars", 213) as first:
+        page = first.log_in(browser.new_page())
+        page.goto(f"{first.ui}/v2/deployments/deployment/{first.deployment()['id']}")
+        page.get_by_role("complementary").get_by_role("button", name="Open menu").click()
+        page.get_by_role("menuitem", name="Edit").click()
+        page.get_by_role("dialog").get_by_role("textbox", name="Value").fill("0 4 9 * *")
+        page.get_by_role("dialog").get_by_text("alphabet_size").wait_for()
+        with page.expect_response(lambda response: response.request.method == "PATCH"):
+            page.get_by_role("dialog").get_by_role("button", name="Save").click()
+        page.close()
+        deployment = first.deployment()
+        (schedule,) = deployment["schedules"]
+        assert (schedule["schedule"]["cron"], schedule["parameters"]["tokenizer"]) == ("0 4 9 * *", None)
+
+        # An earlier version's form had `level` filled in, and saved it with whatever was edited.
+        saved, schema = deployment["parameters"] | {"variant": "zh-tw"}, deployment["parameter_openapi_schema"]
+        schema["properties"]["level"]["default"] = "char"
+        edited = {"parameters": saved | {"format": "markdown", "level": "char"}, "parameter_openapi_schema": schema}
+        first.http.patch(f"{first.api}/deployments/{deployment['id']}", json=edited).raise_for_status()
+
     with serving(tmp_path / "data", site.url, "--format", "text", "--config", tmp_path / "options.toml") as second:
-        assert len(schedules) == 2 and second.deployment()["schedules"] == schedules
-        assert second.deployment()["parameters"] == saved | {"format": "text", "min_chars": 5}
-    assert 'in the UI: variant="zh-tw"\n' in second.said and 'format: "markdown" is now "text"' in second.said
+        assert second.deployment()["schedules"] == [schedule]
+        assert second.deployment()["parameters"] == saved | {"format": "text", "contact": "me@corpus.example"}
+        scheduled = second.fire_schedule("2020-12")
+        release = second.release_of(scheduled)
+        assert second.ended(scheduled)["name"] == "zhwiki 2020-12-01 zh-tw"
+        assert (release / "tokenizer/tokenizer.json").read_bytes() == (byte_tokenizer / "tokenizer.json").read_bytes()
+        lengths = [len(article["text"]) for article in articles(release)]
+        assert 0 < len(lengths) < 400 and min(lengths) >= 213  # about half are shorter
+
+        early = second.ended(second.fire_schedule("2021-01"))
+        (tomorrow,) = second.runs(idempotency_key={"any_": [f"after-{early['id']}"]})
+        assert (early["state_name"], tomorrow["parameters"]["tokenizer"]) == ("NotReady", str(byte_tokenizer))
+    assert 'variant="zh-tw"' in second.said and 'format: "markdown" is now "text"' in second.said

@@ -1,7 +1,6 @@
 """`--preset chat`, and the options that it stands for."""
 
 import json
-from typing import Annotated
 
 import pytest
 from support.chats import MESSAGES
@@ -9,9 +8,7 @@ from support.commands import call
 from transformers import AutoTokenizer
 
 from zhcorpus import tokenizer as tools
-from zhcorpus.cli.corpus import parameters_of
-from zhcorpus.settings import Settings, TrainSettings
-from zhcorpus.settings.signatures import expand_settings
+from zhcorpus.settings import TrainSettings
 from zhcorpus.tokenizer.folder import load
 
 GB2312 = [character for character in map(chr, range(0x4E00, 0xA000)) if character.encode("gb2312", "ignore")]
@@ -78,11 +75,3 @@ def test_an_option_overrides_the_preset_even_with_its_own_default(prose, tmp_pat
     assert json.loads(bundle.tokenizer.to_str())["model"]["byte_fallback"]
     assert list(bundle.special_tokens) == ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<#>"]
     assert bundle.roles["eos"] == "<|endoftext|>" and bundle.chat_template
-
-
-def test_a_flow_gets_the_same_settings_from_the_command_and_from_its_form():
-    as_flow = expand_settings(Settings, lambda name, _: Annotated[object, name])(lambda settings: settings.model_dump())
-    form = {name: field.default for name, field in Settings.model_fields.items()}
-    overridden = Settings(preset="chat", level="char")
-    assert as_flow(**form | parameters_of(overridden)) == overridden.model_dump()
-    assert as_flow(**form | {"preset": "chat"}) == Settings(preset="chat").model_dump() != Settings().model_dump()

@@ -49,18 +49,33 @@ def register(data_dir: Path, given: dict[str, Any]) -> list[str]:
                 entrypoint_type=EntrypointType.MODULE_PATH,
             ).apply()
             return []
+        schema = flow.parameters.model_dump_for_openapi()
+        chosen = _chosen_defaults(saved, schema)
         update = DeploymentUpdate(  # Only these fields are sent, so all else that was set in the UI stays.
-            parameters=saved.parameters | given,
-            parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
+            parameters=chosen | given,
+            parameter_openapi_schema=schema,
             job_variables=saved.job_variables | job_variables,
         )
         client.update_deployment(saved.id, update)
-    return _notes(saved, given)
+    notes = _notes(without_nulls(chosen), given)
+    if saved.paused or not any(schedule.active for schedule in saved.schedules):
+        cron = _DECLARED["schedules"][0]["cron"]
+        notes.append(f"No schedule is active, so no run starts by itself. To get one, add `{cron}` in the UI.")
+    return notes
 
 
-def _notes(saved: DeploymentResponse, given: dict[str, Any]) -> list[str]:
+def _chosen_defaults(saved: DeploymentResponse, schema: dict[str, Any]) -> dict[str, Any]:
+    """Return the saved parameters, without a default that an older form filled in where this one leaves None.
+
+    The UI saves every field of its form, and such a value would now win over a preset as if it had been typed.
+    """
+    before, now = (saved.parameter_openapi_schema or {}).get("properties", {}), schema["properties"]
+    filled_in = {name: before[name].get("default") for name in before.keys() & now if now[name].get("default") is None}
+    return {name: value for name, value in saved.parameters.items() if value is None or value != filled_in.get(name)}
+
+
+def _notes(chosen: dict[str, Any], given: dict[str, Any]) -> list[str]:
     defaults = Settings().model_dump(mode="json")
-    chosen = without_nulls(saved.parameters)
     kept = {name: value for name, value in chosen.items() if name not in given and value != defaults.get(name)}
     notes = []
     if kept:
@@ -74,9 +89,6 @@ def _notes(saved: DeploymentResponse, given: dict[str, Any]) -> list[str]:
         Settings(**chosen | given)
     except ZhcorpusError as error:
         notes.append(f"Runs will fail until these defaults are changed in the UI. {error}")
-    if saved.paused or not any(schedule.active for schedule in saved.schedules):
-        cron = _DECLARED["schedules"][0]["cron"]
-        notes.append(f"No schedule is active, so no run starts by itself. To get one, add `{cron}` in the UI.")
     return notes
 
 
