@@ -19,6 +19,7 @@ LEFT = {
     "甲是鎮。乙（不閉合，有X人。丙是河。": "甲是镇。丙是河。",
     "甲是鎮。\n人口\nX人。": "甲是镇。",
     "It is a town. Dr. Li has X cats, mostly old. It is small.": "It is a town. It is small.",
+    "The inn is at No. 13. (Seen X){{某註}}": "The inn is at No. 13.",
     # A quotation belongs to the sentence of its speaker.
     "甲是人。他說：“我來了。我生於X。我走了。”乙是河。": "甲是人。乙是河。",
     "甲說：「我來了！」乙生於X。": "甲说：“我来了！”",

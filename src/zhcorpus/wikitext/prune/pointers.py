@@ -10,9 +10,7 @@ from zhcorpus.wikitext.prune.words import pattern, simplified
 _HATNOTE, _TABLE_NOTE, _CAPTION = pattern("hatnote"), pattern("table_note"), pattern("caption")
 _LEAD_IN, _RUNS_ON, _LABEL = pattern("lead_in"), pattern("runs_on"), pattern("label")
 _POINTERS = (asides, pattern("pointing_aside")), (sentences, pattern("pointing_sentence"))
-_MAY_POINT = re.compile(
-    "[图圖表片](?:[^，。（]{0,12}[）)]|所[示列]|格?[。：:]|$|[中格片是为為列给給收整总總比显顯展统統])"
-)
+_MAY_POINT = re.compile("[图圖表片](?:(?<=[上下左右附如见見考面方边邊].)|(?<=[面方边邊]的.)|[^，。（]{0,8}[）)])")
 _LONGEST = 80  # A longer sentence says more than where to look.
 
 
@@ -25,7 +23,7 @@ def drop_pointers(document: Document) -> None:
         for at, block in enumerate(blocks):
             if isinstance(block, (Paragraph, Item)):
                 blocks[at] = _without_pointers(block, has_lost_a_table, document.losses)
-        if Gap in map(type, blocks):
+        if Gap in map(type, blocks) and kinds != {Gap}:
             has_subsections = number + 1 < len(sections) and sections[number + 1].level > section.level
             _drop_beside_gaps(blocks, has_subsections, document.losses)
 
@@ -49,7 +47,7 @@ def _without_pointers(block: Prose, has_lost_a_table: bool, losses: Losses) -> B
 
 def _drop_beside_gaps(blocks: list[Block], has_subsections: bool, losses: Losses) -> None:
     """Go backwards, so that a label can follow the note or the label below it."""
-    gaps: set[Gap] = set()  # These follow the block at hand,
+    gaps: list[Gap] = []  # These kinds of gap follow the block at hand,
     following: Block | None = None  # and this comes after them.
     for at in reversed(range(len(blocks))):
         block, above = blocks[at], blocks[at - 1] if at else None
@@ -66,10 +64,10 @@ def _drop_beside_gaps(blocks: list[Block], has_subsections: bool, losses: Losses
                 _drop(block, [(0, len(line))], "label", losses)
             if not block.text:
                 blocks[at] = block = Gap.TABLE if Gap.TABLE in gaps else Gap.BOX
-        if isinstance(block, Gap):
-            gaps.add(block)
-        else:
-            gaps, following = set(), block
+        if not isinstance(block, Gap):
+            gaps, following = [], block
+        elif block not in gaps:
+            gaps.append(block)
 
 
 def _drop(block: Prose, extents: list[Extent], name: str, losses: Losses) -> None:
@@ -94,7 +92,7 @@ def _lead_in(block: Prose) -> Extent | None:
     return (start, end) if runs_on or _LEAD_IN.fullmatch(last) else None
 
 
-def _is_label(block: Prose, above: Block | None, gaps: set[Gap], following: Block | None) -> bool:
+def _is_label(block: Prose, above: Block | None, gaps: list[Gap], following: Block | None) -> bool:
     """Whether the block is a caption, or a heading over nothing but the gaps. The last line of a list is neither."""
     is_term = isinstance(block, Item) and block.is_term
     if not is_term and type(above) is type(block) and (isinstance(above, Item) or _LABEL.fullmatch(_line(above))):
