@@ -13,15 +13,10 @@ from zhcorpus.wikitext.cleaner import clean_page
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
-NOT_YET_RIGHT = """
-
-""".split()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_case(case, request):
-    if case["id"] in NOT_YET_RIGHT:
-        request.applymarker(pytest.mark.xfail(strict=False))
+def test_case(case):
     options = {name: case[name] for name in ("variant", "format") if name in case}
     if "pages" in case:
         with wiki_of(case["pages"]) as wiki:
