@@ -12,6 +12,17 @@ _CODE = re.compile(r"<code(?:\s[^<>]*)?>((?:[^<\n]|<(?!/?code\b)|\n(?![|!]))*)</
 _MARKUP = re.compile(rf"\[\[[^\[\]]+\]\]|''[^'\s,)]|-\{{|<[a-z][^<>]*>|[{marks.HOLE_CLASS}]")
 
 
+def escape_lone_braces(text: str) -> str:
+    """In code, a `{{` or `}}` without its partner is meant as it stands. Elsewhere we take it for a slip."""
+
+    def escaped(code: re.Match[str]) -> str:
+        if "{{" in code[0] and "}}" in code[0]:
+            return code[0]
+        return code[0].replace("{{", "&#123;&#123;").replace("}}", "&#125;&#125;")
+
+    return _CODE.sub(escaped, text) if "<code" in text else text
+
+
 def hold_code(text: str, page: Page) -> str:
     """Put a mark in the place of each piece of code."""
     if "<code" not in text and "<CODE" not in text:

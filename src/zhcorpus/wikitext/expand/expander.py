@@ -12,7 +12,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Evidence, Unknown
 from zhcorpus.wikitext.expand import functions
 from zhcorpus.wikitext.expand.arguments import Arguments
-from zhcorpus.wikitext.expand.code import hold_code
+from zhcorpus.wikitext.expand.code import escape_lone_braces, hold_code
 from zhcorpus.wikitext.expand.templates import Templates, WikiTemplate
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.lua.modules import find_stand_in
@@ -43,7 +43,7 @@ _PUNCTUATION = frozenset("（）()《》“”「」，、；：")
 
 def expand(wikitext: str, page: Page, templates: Templates) -> str:
     """The article's wikitext without templates, comments and include tags."""
-    text = strip_tags(wikitext, page)
+    text = escape_lone_braces(strip_tags(wikitext, page))
     if not page.is_whole:
         text = drop_data_tables(text, page)
     return hold_code(_Expander(page, templates).article(text), page)
@@ -249,6 +249,9 @@ class _Expander:
             origin.name = f"{functions.INVOKE}:{marks.ANY.sub('', name)}"
         function = self._text(frame, node.arguments[0]).strip() if node.arguments else ""
         stand_in = find_stand_in(name, function, origin.library.is_in_chinese)
+        if stand_in is None and frame and frame.template.is_tracking_call(node):
+            self._page.losses.add(Reason.TAG, f"{functions.INVOKE}:{marks.ANY.sub('', name)}", "")
+            return marks.NOTHING
         if stand_in is None:
             return origin.hole(Evidence.PROBABLY_WORDS)
         call = node.after_first_argument

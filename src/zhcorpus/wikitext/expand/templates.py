@@ -13,7 +13,7 @@ from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.namespaces import CATEGORY, PREFIXES
 from zhcorpus.wikitext.page import Page
-from zhcorpus.wikitext.preprocess.nodes import Parts, parts_of
+from zhcorpus.wikitext.preprocess.nodes import Node, Parts, parts_of
 from zhcorpus.wikitext.preprocess.tables import drop_data_tables
 from zhcorpus.wikitext.preprocess.tags import strip_tags
 from zhcorpus.wikitext.renderers.call import Renderer
@@ -43,6 +43,18 @@ class WikiTemplate:
         if parts is None:
             parts = self._parts[piece] = parts_of(piece)
         return parts
+
+    def is_tracking_call(self, invocation: Node) -> bool:
+        """Whether a call of Lua is tacked on after the element that shows the arguments. Such calls add categories."""
+        parts = self.parts(self.source or "")
+        end = len(parts)
+        while end and isinstance(last := parts[end - 1], Node) and last.head.startswith(functions.INVOKE):
+            end -= 1
+        shown = parts[:end]
+        is_after_an_element = (
+            len(shown) > 2 and isinstance(shown[-1], str) and shown[-1].endswith(("</span>", "</div>"))
+        )
+        return is_after_an_element and invocation in parts[end:]
 
 
 class Templates:
@@ -76,7 +88,7 @@ class Templates:
     def _read(self, name: str) -> WikiTemplate:
         names, source = self.library.follow(name)
         entries = []
-        if self.library.is_in_chinese and not name.startswith(ARTICLE_PREFIX):
+        if self.library.is_in_chinese:
             entries = [entry for entry in map(find_entry, names) if entry]
         checked = [entry for entry in entries if entry.is_checked and self.library.wiki == CHINESE_WIKIPEDIA]
         template = WikiTemplate(names[-1])
@@ -84,6 +96,7 @@ class Templates:
             entries = checked
         elif source is not None:
             self._prepare(template, source)
+        if template.source is not None or name.startswith(ARTICLE_PREFIX):
             entries = [entry for entry in entries if not entry.is_guess]
         if entries:
             template.entry, template.entry_name = entries[0].renderer, entries[0].name

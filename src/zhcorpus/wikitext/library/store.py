@@ -47,6 +47,7 @@ class Library:
         self.namespaces = {name.lower(): number for number, name in self.namespace_names.items()}
         self.is_in_chinese = is_in_chinese(self.wiki)
         self.site_tables = lru_cache(maxsize=len(WIKI_VARIANTS))(self._site_tables)
+        self.has_page = lru_cache(maxsize=1 << 14)(self._has_page)
         self.group = lru_cache(maxsize=1 << 12)(self._group)
 
     def close(self) -> None:
@@ -116,7 +117,7 @@ class Library:
         rows = self._rows("SELECT titles FROM wiki")
         return np.frombuffer(rows[0][0] if rows else b"", "<u8")
 
-    def has_page(self, title: Title) -> bool | None:
+    def _has_page(self, title: Title) -> bool | None:
         """Whether the wiki has a page, in any spelling. It is None if a partial library lacks the page."""
         for name in self._spellings(title.name):
             wanted = np.uint64(title_hash(self.full_title(Title(title.namespace, name))))

@@ -109,7 +109,7 @@ def strip_tags(text: str, page: Page, is_included: bool = False) -> str:
         elif name in _INCLUDE_TAGS:
             done = _after_include_tag(text, tag, "noinclude" if is_included else "includeonly")
         else:
-            shown, done = _read_element(text, tag, never_closed, page)
+            shown, done = _read_element(text, tag, never_closed, page, is_included)
         if before:
             pieces.append(before)
         if not shown and (pieces[-1][-1:] + text[done : done + 2]).startswith(_READ_AS_ONE) and pieces[-1]:
@@ -152,7 +152,9 @@ def _after_include_tag(text: str, tag: re.Match[str], hiding: str) -> int:
     return closer.end() if closer else len(text)
 
 
-def _read_element(text: str, tag: re.Match[str], never_closed: set[str], page: Page) -> tuple[str, int]:
+def _read_element(
+    text: str, tag: re.Match[str], never_closed: set[str], page: Page, is_included: bool
+) -> tuple[str, int]:
     """What takes the place of the element that starts with `tag`, and the index after it."""
     closing, name, attributes = tag.groups()
     name, start = name.lower(), tag.end()
@@ -162,7 +164,7 @@ def _read_element(text: str, tag: re.Match[str], never_closed: set[str], page: P
         return shown_for(name, "", attributes, page), start
     closer = _closer(name, text, start, never_closed)
     if closer:
-        return shown_for(name, text[start : closer.start()], attributes, page), closer.end()
+        return shown_for(name, text[start : closer.start()], attributes, page, is_included), closer.end()
     if name in _PICTURES:  # Its lines are no prose, even if it is left open.
         end = _PARAGRAPH_END.search(text, start).start()  # type: ignore[union-attr]
         return shown_for(name, text[start:end], attributes, page), end
@@ -184,14 +186,14 @@ def _closer(name: str, text: str, start: int, never_closed: set[str]) -> re.Matc
     return found
 
 
-def shown_for(name: str, content: str, attributes: str, page: Page) -> str:
+def shown_for(name: str, content: str, attributes: str, page: Page, is_included: bool = False) -> str:
     """What takes the place of a tag with this content."""
     if name in DROPPED:
         reason, mark = DROPPED[name]
         page.losses.add(reason, f"<{name}>", content)
         return mark
     if name == "poem":
-        lines = strip_tags(content, page).strip().split("\n")
+        lines = strip_tags(content, page, is_included).strip().split("\n")
         return marks.BREAK + marks.BREAK.join(line.lstrip(": ") for line in lines) + marks.BREAK
     if name in SHOWN:
         return SHOWN[name](content, attributes, page)
