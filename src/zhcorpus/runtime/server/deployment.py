@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-import pkgutil
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,8 @@ def register(data_dir: Path, given: dict[str, Any]) -> list[str]:
 
     Its runs start in the current folder, so relative paths keep working.
     """
-    flow = pkgutil.resolve_name(_DECLARED["entrypoint"])
+    module, _, name = _DECLARED["entrypoint"].rpartition(".")
+    flow = getattr(import_module(module), name)
     given, job_variables = given | {"data_dir": str(data_dir)}, {"working_dir": str(Path.cwd())}
     with get_client(sync_client=True) as client:
         template = ProcessWorker.get_default_base_job_template()
