@@ -1,17 +1,13 @@
 """The labels of an infobox's fields, as they are written in Markdown and in the column `infoboxes`."""
 
-import re
 from collections import Counter
 
-from zhcorpus.script.mixed import to_simplified
-from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.document import Infobox, Text, plain
 
 _BULLETS = "•·-–—－└├ "
-_SAYS_NOTHING = re.compile("|".join(table("boxes")["general_headers"].split()))
 
 
-def labelled_values(infobox: Infobox, title: str) -> list[tuple[str, Text]]:
+def labelled_values(infobox: Infobox) -> list[tuple[str, Text]]:
     """Each value with a label that holds by itself. 总计 under the header 面积 becomes 面积（总计）."""
     uses = Counter(_name(field.label) for field in infobox.fields)
     labelled = []
@@ -22,8 +18,7 @@ def labelled_values(infobox: Infobox, title: str) -> list[tuple[str, Text]]:
     for field in infobox.fields:
         if field.header is not header:
             header, was_indented = field.header, False
-            parent = _name(header)
-            group = "" if parent == title or _SAYS_NOTHING.fullmatch(to_simplified(parent)) else parent
+            parent = group = _name(header)
         label = _name(field.label)
         if not label:
             label = _name(header)

@@ -53,10 +53,7 @@ def _joined(parts: list[Part]) -> str:
 
 def _parts_by_section(document: Document) -> list[tuple[Section, list[Part]]]:
     """Each section with its parts. The title opens the lead, unless the page has nothing else."""
-    sections = [
-        (section, [part for part in _section(section, document.title) if part.markdown])
-        for section in document.sections
-    ]
+    sections = [(section, [part for part in _section(section) if part.markdown]) for section in document.sections]
     if document.title.strip() and any(parts for _, parts in sections):
         if sections[0][0].level:
             sections.insert(0, (Section(0, []), []))
@@ -72,7 +69,7 @@ def infoboxes_of(document: Document) -> list[dict[str, object]]:
             if isinstance(block, Infobox):
                 fields = [
                     {"label": label, "value": plain(inline.joined_lines(value, "、"))}
-                    for label, value in labelled_values(block, document.title)
+                    for label, value in labelled_values(block)
                 ]
                 infoboxes.append({"name": block.name, "fields": fields})
     return infoboxes
@@ -83,7 +80,7 @@ def _heading(level: int, text: Text) -> Part:
     return Part("prose", f"{'#' * level} {words}" if words else "")
 
 
-def _section(section: Section, title: str) -> Iterator[Part]:
+def _section(section: Section) -> Iterator[Part]:
     """Write a section. Its infoboxes come last, but stay in it, since a later one is not about the subject."""
     if section.level:
         yield _heading(max(section.level, 2), section.heading)
@@ -97,7 +94,7 @@ def _section(section: Section, title: str) -> Iterator[Part]:
             yield from parts
     for block in section.blocks:
         if isinstance(block, Infobox):
-            yield _infobox(block, title)
+            yield _infobox(block)
 
 
 def _blocks(blocks: list[Block]) -> Iterator[Part]:
@@ -196,9 +193,9 @@ def _table(table: Table) -> str:
     return "\n".join([_row(head), _row(["---"] * len(head)), *body])
 
 
-def _infobox(infobox: Infobox, title: str) -> Part:
+def _infobox(infobox: Infobox) -> Part:
     lines = []
-    for label, value in labelled_values(infobox, title):
+    for label, value in labelled_values(infobox):
         line = [label and label + "：", *inline.joined_lines(value, "、")]
         lines.append("- " + inline.at_line_start(inline.line_as_markdown(line, plain(line))))
     return Part("infoboxes", "\n".join(lines))

@@ -106,7 +106,11 @@ def test_the_name_a_caption_and_the_keys_that_we_do_not_read_are_counted(wiki):
     document = document_in(
         wiki, "{{Infobox king|name=林嵐|caption=畫像|father=林曠}}{{Taxobox|genus=甲|diversity=9種}}", whole=True
     )
-    assert losses_of(document) == {("field", key): (1, 2) for key in ("above", "caption", "diversity")}
+    headers = {
+        ("field", "(header)"): (1, 4),
+        ("field", "(no label)"): (3, 6),
+    }  # One is general, and three head nothing.
+    assert losses_of(document) == headers | {("field", key): (1, 2) for key in ("above", "caption", "diversity")}
 
 
 def test_a_colon_in_the_articles_own_words_makes_no_label(wiki):

@@ -31,6 +31,7 @@ def infobox_of(source: SourceTable, page: Page) -> str | None:
     fields = _FieldReader(rows, page)
     for before, row, after in zip([[], *rows], rows, [*rows[1:], []], strict=False):
         fields.read(row, before, after)
+    fields.set_header(None)
     if not has_room_for_cells(3 * len(fields.found), page):
         return None
     infobox = Infobox("", [], cell_texts.texts)
@@ -68,13 +69,14 @@ class _FieldReader:
         # In a record of medals, the cells across the box name the country and the sport.
         self._is_record = any(self._are_columns(row) and marks.CELL_ONLY in row[0].content for row in rows)
         self._header: SourceCell | None = None
+        self._first_under_header = 0
         self._has_name = False
         self.found: list[tuple[SourceCell | None, SourceCell, SourceCell | None]] = []  # label, value and header
         self.rules = ""  # These are the conversion rules in the rows that were dropped.
 
     def read(self, row: Row, before: Row, after: Row) -> None:
         if not row:
-            self._header = None
+            self.set_header(None)
         elif len(row) == 1:
             self._read_lone_cell(row[0], before, after)
         elif len(row) % 2 == 0 and self._are_fields(row):
@@ -88,17 +90,24 @@ class _FieldReader:
         else:
             self._drop(row)
 
+    def set_header(self, header: SourceCell | None) -> None:
+        """Start the fields of another header. The one before is dropped if no field has come under it."""
+        if self._header and not any(self._header is above for _, _, above in self.found[self._first_under_header :]):
+            self._drop([self._header])
+        self._header, self._first_under_header = header, len(self.found)
+
     def _read_lone_cell(self, cell: SourceCell, before: Row, after: Row) -> None:
         """Read a cell across the box: its name, a header, a field with its label inside, or a value under a header."""
         has_picture = any(marks.PICTURE in neighbour.content for neighbour in (cell, *before[:1]))
         if cell.is_head and not (self._has_name or self.found or "infobox-header" in cell.attributes):
             self._has_name = True
-            self._header = cell if self._are_columns(after) else None
-            self._drop([] if self._header else [cell])
+            self.set_header(cell)
+            if not self._are_columns(after):
+                self.set_header(None)
         elif labelled := self._labelled_lines(cell):
             self.found += [(label, value, None) for label, value in labelled]
         elif cell.is_head or (self._are_columns(after) and not after[0].is_head and not has_picture):
-            self._header = cell
+            self.set_header(cell)
         elif _STANDS_ALONE.search(cell.attributes) or (self._is_record and not has_picture):
             self.found.append((None, cell, None))
         elif self._header and self._header in before and not has_picture:
