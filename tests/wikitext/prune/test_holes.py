@@ -18,6 +18,9 @@ LEFT = {
     "<math>x</math>很大。<code>a。b</code>高X米。<math>y</math>很小。": "$x$很大。$y$很小。",
     "甲是鎮。乙（不閉合，有X人。丙是河。": "甲是镇。丙是河。",
     "甲是鎮。\n人口\nX人。": "甲是镇。",
+    "甲是鎮。它位於\nX\n的東部。乙是河。": "甲是镇。乙是河。",
+    "甲是鎮。鄰鎮有乙、\nX。": "甲是镇。",
+    "甲是鎮。\nX\n乙是河\nX": "甲是镇。\n\n乙是河",
     "It is a town. Dr. Li has X cats, mostly old. It is small.": "It is a town. It is small.",
     "The inn is at No. 13. (Seen X){{某註}}": "The inn is at No. 13.",
     # A quotation belongs to the sentence of its speaker.

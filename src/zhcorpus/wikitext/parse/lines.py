@@ -32,6 +32,7 @@ _FIRST_HOLE, _END_OF_HOLES = marks.HOLES.start, marks.HOLES.stop
 _FIRST_PLACED, _END_OF_PLACED = marks.PLACED.start, marks.PLACED.stop
 _FIRST_WIDE = 0x2E80  # Chinese, Japanese and Korean start here.
 _ASCII = 128
+_COMMAS = (ord("，"), ord("、"))
 
 # A character's roles, as bits. All that lies beyond the table is a word.
 _WORD, _BLANK, _MARKER, _PAUSE, _ENDS_PAUSE, _WIDE, _CLOSER, _STOP, _DASH, _DROP = (1 << bit for bit in range(10))
@@ -195,6 +196,16 @@ def _last_visible(text: Codes, roles: Roles, start: int, end: int) -> int:
     return last
 
 
+@kernel
+def _is_inside_a_sentence(text: Codes, roles: Roles, start: int, end: int, last: int) -> bool:
+    """Whether a line of holes has an unfinished sentence before it, which ends in `last`, and more of it after."""
+    if last >= _FIRST_HOLE or not (_role_of(roles, last) & _WORD or last in _COMMAS):
+        return False
+    following = text[end + 1] if end + 1 < len(text) else _NEWLINE
+    goes_on = _ASCII <= following < _FIRST_HOLE and _role_of(roles, following) & (_WORD | _STOP | _PAUSE) != 0
+    return goes_on or _role_of(roles, text[_last_visible(text, roles, start, end)]) & _STOP != 0
+
+
 @inlined
 def _joiner(text: Codes, roles: Roles, start: int, end: int, last: int, is_preformatted: bool) -> int:
     """What stands between a paragraph, which so far ends in `last`, and its next source line."""
@@ -238,6 +249,8 @@ def _tidy(text: Codes, roles: Roles) -> Codes:
         while end < len(text) and text[end] != _NEWLINE:
             end += 1
         kind = _kind(text, roles, start, end)
+        if kind == _UNKNOWN and previous == _PARAGRAPH and _is_inside_a_sentence(text, roles, start, end, out[n - 1]):
+            kind = _PARAGRAPH
         is_indented = text[start] == _SPACE
 
         if previous == _PARAGRAPH and kind in (_PARAGRAPH, _ONLY_PUNCTUATION):

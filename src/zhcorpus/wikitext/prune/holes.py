@@ -69,7 +69,7 @@ def _broken_sentences(words: str) -> list[Extent]:
         sentence = simplified(words[start:end])
         if HOLE in sentence:
             broken.append((start, end))
-            lost = sentence.strip(HOLE + " ") and sentence
+            lost = sentence if sentence.strip(HOLE + " ") else ""  # A template by itself is no sentence.
         elif lost and _REFERS_BACK.match(sentence) and not _subject(lost) & _subject(sentence):
             broken[-1] = broken[-1][0], end
         else:
