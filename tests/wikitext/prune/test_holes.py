@@ -23,6 +23,7 @@ LEFT = {
     "甲是鎮。\nX\n乙是河\nX": "甲是镇。\n\n乙是河",
     "It is a town. Dr. Li has X cats, mostly old. It is small.": "It is a town. It is small.",
     "The inn is at No. 13. (Seen X){{某註}}": "The inn is at No. 13.",
+    "Call X. It opens at ten.": "It opens at ten.",
     # A quotation belongs to the sentence of its speaker.
     "甲是人。他說：“我來了。我生於X。我走了。”乙是河。": "甲是人。乙是河。",
     "甲說：「我來了！」乙生於X。": "甲说：“我来了！”",

@@ -14,7 +14,7 @@ _OPENER = f"[{re.escape(''.join(_OPENERS.values()))}]"
 _BRACKET = re.compile(f"({_OPENER})|[{re.escape(''.join(_OPENERS))}]")
 _LINE_END = r"(?<![，、；,;])\n(?![（(])"  # After a comma, or before an aside, the sentence goes on.
 _CHINESE_END = re.compile(rf"({_OPENER})|{_LINE_END}|(?:。|(?<![!-~])[！？])[”」』）]?(?![，、；—。！？”」』）]) ?")
-_OTHER_STOP = rf"(?<=[^\s.A-Z]{{3}})[.!?] (?![a-z])|[.!?] ?(?={HOLE}+$)"  # That of "Dr. Li" is none.
+_OTHER_STOP = rf"(?:(?<=[^\s.A-Z]{{3}})|(?<={HOLE}))[.!?] (?![a-z])|[.!?] ?(?={HOLE}+$)"  # That of "Dr. Li" is none.
 _OTHER_END = re.compile(rf"({_OPENER})|{_LINE_END}|{_OTHER_STOP}", re.M)
 _CHINESE = re.compile("[\u3400-\u9fff。]")
 # These two are matched against the `_edges` of a pair of brackets.
