@@ -38,12 +38,13 @@ def export(
     options: ExportSettings,
     release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release's folder.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help=_OUT)],
+    workers: Annotated[int | None, typer.Option(min=1, help="Cores for --words. By default all.")] = None,
 ) -> None:
     """Write a release's corpus, its pieces or its changes as one file."""
     from zhcorpus.exporting.export import export as export_corpus
     from zhcorpus.exporting.records import open_corpus
 
-    _say_what_was_written(export_corpus(open_corpus(release), out, options), out, options)
+    _say_what_was_written(export_corpus(open_corpus(release), out, options, workers=workers), out, options)
 
 
 def _say_what_was_written(counts: Counter[str], out: Path, options: ExportSettings) -> None:

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -14,21 +15,27 @@ import pyarrow as pa
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.exporting.changes import CHANGE, changes, check_comparable
-from zhcorpus.exporting.records import Corpus, Record, open_corpus, open_records
+from zhcorpus.exporting.records import Corpus, Record, open_corpus, open_records, size_of_record
+from zhcorpus.exporting.words import with_words_parted
+from zhcorpus.inputs.doc_files import DOC_COLUMNS, doc_text
 from zhcorpus.io import texts
 from zhcorpus.io.outputs import check_output_file, format_for, output_file, text_stream
 from zhcorpus.io.parquet import open_writer
+from zhcorpus.io.processes import core_count, worker_pool
 from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import ExportSettings
 
+_COLUMNS_OF_PLAIN_FORMATS = {"text": ("text",), "doc": DOC_COLUMNS}
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 
 
 def check_export(out: Path, options: ExportSettings) -> texts.Format:
     """Return the format to write. Refuse what can be refused before any article is read."""
     kind = format_for(out, options.to, default="jsonl" if options.since else "text")
-    if options.since and kind == "text":
-        raise ZhcorpusError(f"Plain text has no place for the ids that --since gives: name {out} .jsonl or .parquet.")
+    if options.since and kind in _COLUMNS_OF_PLAIN_FORMATS:
+        raise ZhcorpusError(
+            f"{out} has no place for the ids and changes that --since gives: name it .jsonl or .parquet."
+        )
     if options.separator is not None and kind != "text":
         raise ZhcorpusError(f"--separator is for plain text, and {out} is not.")
     check_output_file(out)
@@ -37,12 +44,16 @@ def check_export(out: Path, options: ExportSettings) -> texts.Format:
     return kind
 
 
-def export(corpus: Corpus, out: Path, options: ExportSettings, progress: Progress = no_progress) -> Counter[str]:
+def export(
+    corpus: Corpus, out: Path, options: ExportSettings, progress: Progress = no_progress, workers: int | None = None
+) -> Counter[str]:
     """Write the records to `out`. Return how many: by their kind of change, or else all under "written"."""
     kind = check_export(out, options)
     _refuse_to_damage(corpus.path, out)
     new = open_records(corpus, options)
-    if kind != "text" or options.unit == "section":  # Otherwise the headings are not written, and decide no cut.
+    if (
+        kind not in _COLUMNS_OF_PLAIN_FORMATS or options.unit == "section"
+    ):  # Otherwise the headings are not written, and decide no cut.
         new.require_sections()
 
     counts: Counter[str] = Counter()
@@ -52,18 +63,17 @@ def export(corpus: Corpus, out: Path, options: ExportSettings, progress: Progres
         old.require_sections()
         records, schema = _counted(changes(old, new), counts), new.schema.append(CHANGE)
     else:
-        only_text = kind == "text" and not new.cutter
-        articles = new.articles(["text"] if only_text else None, progress)
+        articles = new.articles(None if new.cutter else _COLUMNS_OF_PLAIN_FORMATS.get(kind), progress)
         records, schema = _counted(new.of(articles), counts), new.schema
-    with output_file(out) as file:
+    with output_file(out) as file, ExitStack() as stack:
+        if options.words:
+            workers = workers or core_count()
+            records = with_words_parted(records, stack.enter_context(worker_pool(workers)), workers)
         if kind == "parquet":
             _write_parquet(file, records, schema)
         else:
-            as_text = _pieces_as_text if new.cutter else _articles_as_text
             with text_stream(file, out) as stream:
-                stream.writelines(
-                    _json_lines(records) if kind == "jsonl" else as_text(records, options.separator or "")
-                )
+                stream.writelines(_as_text(records, kind, options))
     return counts
 
 
@@ -81,20 +91,20 @@ def _counted(records: Iterable[Record], counts: Counter[str]) -> Iterator[Record
         yield record
 
 
-def _articles_as_text(articles: Iterable[Record], separator: str) -> Iterator[str]:
-    return (f"{article['text']}\n{separator}\n" for article in articles)
+def _as_text(records: Iterable[Record], kind: texts.Format, options: ExportSettings) -> Iterator[str]:
+    if kind == "jsonl":
+        return (json.dumps(record, ensure_ascii=False, default=_timestamp) + "\n" for record in records)
+    articles = _with_a_piece_on_each_line(records) if options.makes_pieces else records
+    if kind == "doc":
+        return map(doc_text, articles)
+    return (f"{article['text']}\n{options.separator or ''}\n" for article in articles)
 
 
-def _pieces_as_text(pieces: Iterable[Record], separator: str) -> Iterator[str]:
-    """Each piece is one line."""
-    for _, of_one_article in groupby(pieces, key=itemgetter("id")):
-        for piece in of_one_article:
-            yield _LINE_BREAKS.sub(" ", piece["text"]) + "\n"
-        yield separator + "\n"
-
-
-def _json_lines(records: Iterable[Record]) -> Iterator[str]:
-    return (json.dumps(record, ensure_ascii=False, default=_timestamp) + "\n" for record in records)
+def _with_a_piece_on_each_line(pieces: Iterable[Record]) -> Iterator[Record]:
+    """Yield one record for the pieces of each article."""
+    for _, group in groupby(pieces, key=itemgetter("id")):
+        of_one_article = list(group)
+        yield of_one_article[0] | {"text": "\n".join(_LINE_BREAKS.sub(" ", piece["text"]) for piece in of_one_article)}
 
 
 def _timestamp(moment: datetime.datetime) -> str:
@@ -103,5 +113,5 @@ def _timestamp(moment: datetime.datetime) -> str:
 
 def _write_parquet(file: BinaryIO, records: Iterable[Record], schema: pa.Schema) -> None:
     with open_writer(file, schema) as writer:
-        for batch in texts.batched(records, lambda record: len(record.get("text", "")) + 20):
+        for batch in texts.batched(records, size_of_record):
             writer.write_table(pa.Table.from_pylist(batch, schema))

@@ -38,4 +38,4 @@ def extract(settings: Settings, out: Path, options: ExportSettings, progress: Pr
             selected, totals = make_corpus(source, settings, Path(work), pool, progress)
         files = corpus_files(selected)
         corpus = Corpus(settings.dump[0], files.train, files.validation, source.wiki, settings.variant)
-        return export(corpus, out, options, progress), totals
+        return export(corpus, out, options, progress, settings.workers), totals

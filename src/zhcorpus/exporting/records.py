@@ -77,6 +77,11 @@ class Records:
                 yield article
 
 
+def size_of_record(record: Record) -> int:
+    """Count its characters, with some for its other fields. A removed record has no text."""
+    return len(record.get("text", "")) + 20
+
+
 def open_corpus(release: Path) -> Corpus:
     """Open a release, or a copy of its shards alone."""
     found = find_splits(release, TextOptions())

@@ -1,4 +1,4 @@
-"""How an input file is read. Its name decides."""
+"""How an input file is read. Its name decides, but for WikiExtractor's form, which has no suffix of its own."""
 
 import re
 import shlex
@@ -8,10 +8,12 @@ from typing import Literal
 from identify.identify import tags_from_filename
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.inputs.doc_files import starts_with_doc
 from zhcorpus.io import texts
 
 # "text" has a document on each line. A "document" is one as a whole: Markdown, or source code.
-InputFormat = Literal["text", "document", "csv", "jsonl", "parquet"]
+# "doc" is WikiExtractor's form.
+InputFormat = Literal["text", "document", "doc", "csv", "jsonl", "parquet"]
 _FORMATS: dict[str, InputFormat] = {".csv": "csv", ".tsv": "csv", **texts.FORMATS}
 _OFFICE_FILES = (".xlsx", ".xls", ".docx", ".doc")
 _NOT_SOURCE_CODE = {"plain-text", "image", "pem", "dotenv"}  # tags of `identify`; the last two mark keys and passwords
@@ -31,6 +33,8 @@ def format_by_name(path: Path) -> InputFormat | None:
 def input_format(path: Path, encoding: str) -> InputFormat:
     """Return the format to read a file in. Refuse one that would be taken for text, and is none."""
     named, suffix = format_by_name(path), texts.format_suffix(path)
+    if named != "parquet" and starts_with_doc(path, encoding):
+        return "doc"
     if named in ("csv", "jsonl", "parquet"):
         return named
     if suffix in _OFFICE_FILES:

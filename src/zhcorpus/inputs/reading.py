@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from zhcorpus.inputs.csv_files import CsvFile
+from zhcorpus.inputs.doc_files import DOC_COLUMNS, read_docs, with_entities_read
 from zhcorpus.inputs.formats import input_format
 from zhcorpus.inputs.json_files import read_json
 from zhcorpus.inputs.shapes import columns_with_text, texts_of
@@ -16,7 +17,9 @@ def records(path: Path, columns: Sequence[str], encoding: str) -> Iterator[tuple
     """Yield each record after a description of its place. A record with no columns is a `str`."""
     match input_format(path, encoding):
         case "jsonl":
-            yield from read_json(path, encoding)
+            yield from ((place, with_entities_read(record)) for place, record in read_json(path, encoding))
+        case "doc":
+            yield from read_docs(path, encoding)
         case "parquet":
             names = columns_with_text(str(path), columns, texts.parquet_schema(path).names)
             batches = texts.read_ahead(texts.parquet_batches(path, names))
@@ -45,6 +48,8 @@ def column_names(path: Path, encoding: str) -> list[str] | None:
             return list(texts.parquet_schema(path).names)
         case "csv":
             return CsvFile(path, encoding).header
+        case "doc":
+            return list(DOC_COLUMNS)
         case _:
             return ["text"]
 

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.csv_files import CsvFile, as_spreadsheet_text
+from zhcorpus.inputs.doc_files import doc_text, read_docs
 from zhcorpus.inputs.finding import open_inputs, release_at
 from zhcorpus.inputs.formats import InputFormat, format_by_name, input_format
 from zhcorpus.inputs.json_files import is_array, json_text, read_json
@@ -51,6 +52,9 @@ def _convert_file(source: Path, out: Path, convert: Convert, options: TextOption
         with text_stream(file, out) as stream:
             if kind == "csv":
                 _convert_csv(source, stream, convert, options)
+            elif kind == "doc":
+                for place, doc in read_docs(source, options.encoding):
+                    stream.write(doc_text(_convert_record(doc, ["title", "text"], place, convert)))
             elif kind == "jsonl":
                 wants_lines = texts.format_suffix(out) in (".jsonl", ".ndjson")
                 _convert_json(source, stream, convert, options, wants_lines)
@@ -64,7 +68,8 @@ def _check_name(out: Path, source: Path, kind: InputFormat) -> None:
     if kind == "parquet":
         refuse_compressed(out)
     own, asked = texts.format_suffix(source), texts.format_suffix(out)
-    allowed = {"text": ("text", "document"), "document": ("text", "document"), "jsonl": ("jsonl",)}.get(kind, ())
+    plain = ("text", "document")
+    allowed = {"text": plain, "document": plain, "doc": plain, "jsonl": ("jsonl",)}.get(kind, ())
     if asked not in ("", own) and format_by_name(out) not in allowed:
         suffix = own or (".jsonl" if kind == "jsonl" else ".txt")
         raise ZhcorpusError(f"convert keeps the format of {source}, so {out} must end in {suffix} too.")
@@ -77,7 +82,7 @@ def _convert_record(record: Any, columns: Sequence[str], place: str, convert: Co
     for keys in set(text_keys(record, columns, place)):
         parent = value_at(record, keys[:-1])
         if keys == ("text",) and _has_sections(record):
-            _convert_by_sections(record, place, convert)
+            convert_by_sections(record, place, convert)
         else:
             parent[keys[-1]] = convert(parent[keys[-1]])
     return record
@@ -93,7 +98,7 @@ def _has_sections(record: dict[str, Any]) -> bool:
     )
 
 
-def _convert_by_sections(article: dict[str, Any], place: str, convert: Convert) -> None:
+def convert_by_sections(article: dict[str, Any], place: str, convert: Convert) -> None:
     """Convert the text between each two offsets by itself, so that each offset has a known place afterwards."""
     text, sections = article["text"], article["sections"]
     offsets = sorted({0, len(text), *(section[side] for section in sections for side in ("start", "end"))})

@@ -26,7 +26,7 @@ def format_for(out: Path, asked: Format | None, default: Format) -> Format:
             f"zhcorpus does not write {suffix} files. Name {out} .parquet, or else .txt or .jsonl, perhaps with one of "
             f"{', '.join(COMPRESSED)} after it. To keep this name, give the format with --to."
         )
-    if asked and named and asked != named:
+    if asked and named and asked != named and (asked, named) != ("doc", "text"):
         raise ZhcorpusError(f"--to {asked} does not go with the name {out}.")
     kind = asked or named or default
     if kind == "parquet":

@@ -21,7 +21,7 @@ from zhcorpus.errors import ZhcorpusError
 
 BLOCK = 1 << 20  # characters
 Item = TypeVar("Item")
-Format = Literal["text", "jsonl", "parquet"]
+Format = Literal["text", "doc", "jsonl", "parquet"]
 FORMATS: dict[str, Format] = {
     ".txt": "text",
     ".jsonl": "jsonl",

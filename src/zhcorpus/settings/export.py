@@ -17,8 +17,9 @@ class ExportSettings(Options):
     since: Path | None = Field(
         default=None, description="An earlier release: write only what was added, changed or removed after it."
     )
-    to: Literal["text", "jsonl", "parquet"] | None = Field(
-        default=None, description="The format, if the output's name tells none."
+    words: bool = Field(default=False, description="Part the words with spaces, as word2vec needs.")
+    to: Literal["text", "doc", "jsonl", "parquet"] | None = Field(
+        default=None, description="The format, if the output's name tells none. doc is WikiExtractor's form."
     )
     separator: str | None = Field(
         default=None, description="In plain text, the line after each article. By default blank."
