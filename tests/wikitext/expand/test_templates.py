@@ -31,6 +31,7 @@ TEMPLATES = {
     "Sandbox": "沙盒遊戲",
     "Infobox sentence": "它是一條河。",
     "Usd": "美金{{{1}}}元",
+    "Cny": "{{{1}}}至{{{2}}}元",
     "FRA": "法蘭西",
     "DAB": "民建聯",
     "Lang-xx": "某語：{{{1}}}",
@@ -100,6 +101,7 @@ def test_a_template_is_expanded_as_mediawiki_does(wiki, wikitext, expected):
         ("值{{usd|5}}。", "值美金5元。"),
         ("{{FRA}}、{{DAB}}、{{lang-xx|a}}", "法兰西、民建联、某语：a"),
         ("高{{height|m=2}}。", "高2米（6.6英尺）。"),  # Our entry stands in, because the page ends in Lua.
+        ("甲是鎮。值{{cny|5|{{lua}}}}。", "甲是镇。"),  # Here only the argument is unknown, so it does not.
         ("{{nowrap|甲}}", "甲"),
     ],
 )

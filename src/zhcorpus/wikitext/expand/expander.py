@@ -178,19 +178,24 @@ class _Expander:
         4. Otherwise it is unknown.
         """
         if template.source is not None:
-            shown = self._from_its_page(template, template.source, node, frame, origin)
-            if not (template.entry and self._page.has_unknown(shown)):
+            inner = _Frame(template, node, frame, origin)
+            shown = self._from_its_page(inner, template.source)
+            if not (template.entry and self._needs_its_entry(inner, shown)):
                 return shown
         if template.entry:
             return self._rendered(template.entry, template.entry_name, node, frame, origin)
         return origin.hole(Evidence.PROBABLY_WORDS)
 
-    def _from_its_page(
-        self, template: WikiTemplate, source: str, node: Node, frame: _Frame | None, origin: Origin
-    ) -> str:
-        if frame and frame.is_within(template):
+    def _needs_its_entry(self, frame: _Frame, shown: str) -> bool:
+        """Whether a template's page gave an unknown value. One that it was only passed is no fault of the page."""
+        passed = "" if frame.call is None or isinstance(frame.template.entry, Dropped) else frame.call.values_read()
+        return self._page.has_unknown(shown) and not self._page.has_unknown(passed)
+
+    def _from_its_page(self, frame: _Frame, source: str) -> str:
+        template, origin = frame.template, frame.origin
+        if frame.caller and frame.caller.is_within(template):
             return origin.error()
-        shown = self._text(_Frame(template, node, frame, origin), source)
+        shown = self._text(frame, source)
         if template.dropped and _A_DROP.search(shown):
             origin.dropped = template.dropped
         if template.has_rows:

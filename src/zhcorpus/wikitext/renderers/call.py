@@ -84,6 +84,10 @@ class Call:
             self._expanded[key] = value if key in self._unnamed else value.strip(WHITESPACE)
         return self._expanded[key]
 
+    def values_read(self) -> str:
+        """All arguments that have been expanded so far, joined."""
+        return "".join(self._expanded.values())
+
     def get(self, *keys: str) -> str:
         """The first of these arguments that is not empty."""
         for key in keys:
