@@ -17,6 +17,7 @@ from zhcorpus.steps.corpus import ConvertOptions, LibraryOptions, filters_of
 from zhcorpus.steps.counts import add_up
 from zhcorpus.steps.outputs import RawShard
 from zhcorpus.steps.plan import Plan, releases_of
+from zhcorpus.steps.release_work import ReleaseWork
 from zhcorpus.steps.user_files import checksums_of_user_files
 from zhcorpus.steps.work import explaining_lost_files
 from zhcorpus.tasks import corpus as tasks
@@ -69,7 +70,7 @@ def _find_or_make(settings: Settings) -> State[str]:
 def _make(plan: Plan, finished: Release | None) -> Release:
     settings, work = plan.settings, plan.work
     with fetch.dump_files(plan) as files, dask_workers(settings, files.size, plan.releases.folder):
-        raw = _extract(files, work)
+        raw = whole_dump = _extract(files, work)
         header = header_of(files.paths[0])
         library_options = LibraryOptions(plan.source.wiki, header.namespaces, settings.rules, plan.reads_only_the_start)
         library = cached(tasks.library, work)(raw, library_options)
@@ -82,7 +83,9 @@ def _make(plan: Plan, finished: Release | None) -> Release:
         selected = results("select", cached(tasks.select, work).map(clean, unmapped(chosen)))
     totals = add_up(raw, library, clean, chosen, selected)
     tokenizer = None if settings.no_train else cached(tasks.tokenizer, work)(selected, plan.tokenizer_order)
-    return finished or publish(plan, raw, totals, selected, tokenizer)
+    release = finished or publish(plan, raw, totals, selected, tokenizer)
+    ReleaseWork.of(whole_dump, library, clean, chosen).write(release, work)
+    return release
 
 
 def _extract(files: fetch.DumpFiles, work: Path) -> list[RawShard]:

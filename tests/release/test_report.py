@@ -41,7 +41,11 @@ def test_the_funnel_accounts_for_every_page(release):
 
 def test_the_report_has_its_figures_and_escapes_the_wikis_text(release):
     report = (release.path / "report.html").read_text("utf-8")
-    for row in ("<th>Entries</th><td>900</td>", "<th>Articles added</th><td>2</td>", "<th>Wikidata<small>as in"):
+    for row in (
+        "<th>Entries</th><td>900</td>",
+        "<th>Articles added</th><td>2</td>",
+        "<th>Wikidata<q>面积{{wikidata|P1}}。</q>",
+    ):
         assert row in report
     assert "&lt;script&gt;alert" in report and "<script" not in report and "<b>" not in report
 
@@ -142,10 +146,12 @@ def test_every_loss_is_in_the_manifest_and_the_report_with_an_example(tmp_path):
     release = make_release(tmp_path, pages=pages, no_train=True)
     losses = {reason: loss.model_dump() for reason, loss in release.manifest.gaps.losses.items() if loss.uses}
     assert losses.keys() == {"note", "unknown_box", "section", "table"}
-    commonest = {"參見": {"uses": 2, "characters": 3, "example": "甲"}}
+    commonest = {"參見": {"uses": 2, "characters": 3, "example": "甲", "words": "乙丙"}}
     assert losses["section"] == {"uses": 2, "characters": 3, "commonest": commonest}
     report = (release.path / "report.html").read_text("utf-8")
-    assert "Tables: 1, with 24 characters" in report and "as in &lt;i&gt;乙" in report and "<th>某組</th>" in report
+    assert "Tables: 1, with 24 characters" in report and "<th>某組</th>" in report
+    command = f"zhcorpus show --release {release.path.name} &#39;&lt;i&gt;乙&#39;"
+    assert f"<q>{{| class=wikitable |1 |}}</q><code>{command}</code>" in report
 
 
 def test_every_reason_has_a_label():

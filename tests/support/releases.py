@@ -6,14 +6,16 @@ from pathlib import Path
 
 from support.dumps import dump_xml, invented_pages
 from zhcorpus.dump import local
+from zhcorpus.dump.trial import TRIAL, write_trial
 from zhcorpus.io.progress import no_progress
 from zhcorpus.settings import Settings
 from zhcorpus.steps import corpus as steps
 from zhcorpus.steps import outputs
 from zhcorpus.steps.counts import add_up
-from zhcorpus.steps.dump_shards import shards_of_local_dump
+from zhcorpus.steps.dump_shards import shards_of, shards_of_local_dump
 from zhcorpus.steps.plan import Plan
 from zhcorpus.steps.publish import finish_publishing, publish
+from zhcorpus.steps.release_work import ReleaseWork
 from zhcorpus.steps.tokenizing import write_tokenizer
 from zhcorpus.steps.user_files import checksums_of_user_files
 
@@ -27,19 +29,26 @@ def make_plan(folder, date="2026-11-01", pages=None, wiki="zhwiki", **options):
 
 
 def carry_out(plan):
-    work = Path(tempfile.mkdtemp(dir=plan.settings.data_dir.parent))
+    """Do what the flow does. The steps' folders lie in `work/` as a run's do, but have no keys and no records."""
+    plan.work.mkdir(parents=True, exist_ok=True)
+    work = Path(tempfile.mkdtemp(dir=plan.work))
     (shard,) = shards_of_local_dump(plan.source)
-    raw = steps.extract(shard, work / "extract")
+    raw = whole_dump = steps.extract(shard, work / "extract")
     library = steps.library([raw], steps.LibraryOptions(plan.source.wiki, {}), work / "library")
+    if plan.settings.max_articles:
+        write_trial([shard.range.path], plan.settings.max_articles, work / TRIAL, lambda _: None)
+        raw = steps.extract(*shards_of(work / TRIAL, "trial"), work / "extract-trial")
     options = steps.ConvertOptions(plan.settings.variant, plan.settings.format, "https://wiki.example/wiki/")
     clean = steps.convert(raw, library, options, work / "convert")
-    chosen = steps.choose([clean], [], steps.filters_of(plan.settings), work / "choose")
+    sketched = [steps.sketch(clean, work / "sketch")] if plan.settings.max_similar else []
+    chosen = steps.choose([clean], sketched, steps.filters_of(plan.settings), work / "choose")
     selected = [steps.select(clean, chosen, work / "select")]
     tokenizer = None
     if not plan.settings.no_train:
         write = partial(write_tokenizer, plan.settings, outputs.corpus_files(selected), no_progress)
         tokenizer = outputs.SavedTokenizer.build(work / "tokenizer", write)
     release = publish(plan, [raw], add_up([raw], library, [clean], chosen, selected), selected, tokenizer)
+    ReleaseWork.of([whole_dump], library, [clean], chosen).write(release, plan.work)
     finish_publishing(release, plan.settings, plan.work)
     return release
 

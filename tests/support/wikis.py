@@ -7,6 +7,7 @@ from pathlib import Path
 
 import zhcorpus
 from support.dumps import dump_xml, page
+from zhcorpus.corpus.tally import LossTally
 from zhcorpus.wikitext.cleaner import clean_page
 
 _NAMESPACES = {"Template": 10, "Module": 828, "MediaWiki": 8}
@@ -37,4 +38,6 @@ def document_in(wiki, wikitext, **options):
 
 def losses_of(document):
     """For each reason and name, how often it was dropped and how many characters went."""
-    return {(str(reason), name): count for (reason, name), count in document.losses.counts.items()}
+    tally = LossTally()
+    tally.add_page(document.losses, document.title)
+    return {(str(reason), name): (lost.uses, lost.characters) for (reason, name), lost in tally.lost.items()}

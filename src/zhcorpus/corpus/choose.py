@@ -12,13 +12,14 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from zhcorpus.corpus.families import Ids, find_families
+from zhcorpus.dump.dropped import DROPPED, DROPPED_SCHEMA
 from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.parquet import row_groups
+from zhcorpus.io.parquet import WORK_LEVEL, open_writer, row_groups
 from zhcorpus.script.converters import converter
 
 CHOSEN = "chosen.parquet"
 _FAMILIES_NAMED, _EXAMPLES = 20, 3
-_SCHEMA = pa.schema({"id": pa.int64(), "hash": pa.binary(16), "characters": pa.int32(), "is_excluded": pa.bool_()})
+_SCHEMA = pa.schema({"id": pa.int64(), "hash": pa.binary(16), "characters": pa.int32(), "excluded_by": pa.string()})
 
 
 @dataclass(frozen=True)
@@ -44,25 +45,33 @@ class ChooseCounts:
 
 
 def choose_articles(shards: Sequence[Path], sketches: Sequence[Path], filters: Filters, out: Path) -> ChooseCounts:
-    """Write the ids of the articles that stay. Each rule sees only those that the rules before it have left."""
+    """Write the ids of the articles that stay, and why each other goes. A rule sees only what those before it left."""
     articles = _read_articles(shards, filters)
-    dropped = {}
+    dropped: dict[str, pa.Table] = {}
 
-    def drop(reason: str, unwanted: NDArray[np.bool_]) -> pa.Table:
-        dropped[reason] = int(unwanted.sum())
+    def drop(reason: str, unwanted: NDArray[np.bool_], details: pa.ChunkedArray | pa.Array) -> pa.Table:
+        ids = articles["id"].filter(unwanted)
+        columns = [ids, pa.repeat(reason, len(ids)), details.filter(unwanted).cast(pa.string())]
+        dropped[reason] = pa.table(columns, schema=DROPPED_SCHEMA)
         return articles.filter(~unwanted)
 
-    articles = drop("too_short", articles["characters"].to_numpy() < (filters.min_chars or 0))
-    articles = drop("excluded_category", articles["is_excluded"].to_numpy())
-    articles = drop("duplicate", _repeats_an_earlier_text(articles))
+    articles = drop("too_short", articles["characters"].to_numpy() < (filters.min_chars or 0), articles["characters"])
+    articles = drop("excluded_category", articles["excluded_by"].is_valid().to_numpy(), articles["excluded_by"])
+    originals = _first_with_the_same_text(articles)
+    articles = drop("duplicate", originals != articles["id"].to_numpy(), pa.array(originals))
     ids = articles["id"].to_numpy()
     families = []
     if filters.max_similar:
         families = [family for family in find_families(sketches, ids) if len(family) > filters.max_similar]
-    surplus = [np.empty(0, np.int64), *(family[filters.max_similar :] for family in families)]
-    articles = drop("similar", np.isin(ids, np.concatenate(surplus)))
+    founders = ids.copy()  # Only an article that its family has no room for gets another id than its own.
+    for family in families:
+        founders[np.searchsorted(ids, family[filters.max_similar :])] = family[0]
+    articles = drop("similar", founders != ids, pa.array(founders))
     pq.write_table(articles.select(["id"]), out / CHOSEN)
-    return ChooseCounts(dropped, _described(families[:_FAMILIES_NAMED], shards))
+    with open_writer(out / DROPPED, DROPPED_SCHEMA, WORK_LEVEL) as writer:
+        writer.write_table(pa.concat_tables(dropped.values()))
+    counts = {reason: len(pages) for reason, pages in dropped.items()}
+    return ChooseCounts(counts, _described(families[:_FAMILIES_NAMED], shards))
 
 
 def _read_articles(shards: Sequence[Path], filters: Filters) -> pa.Table:
@@ -73,8 +82,8 @@ def _read_articles(shards: Sequence[Path], filters: Filters) -> pa.Table:
     parts = [_SCHEMA.empty_table()]
     for shard in shards:
         for group in row_groups(shard, ["id", "hash", "characters", "categories"]):
-            is_excluded = _has_category(group["categories"], patterns)
-            parts.append(pa.table([*group.columns[:3], is_excluded], schema=_SCHEMA))
+            excluded_by = _excluded_category(group["categories"], patterns)
+            parts.append(pa.table([*group.columns[:3], excluded_by], schema=_SCHEMA))
     articles = pa.concat_tables(parts).sort_by("id")
     ids = articles["id"].to_numpy()
     twice = ids[1:][ids[1:] == ids[:-1]]
@@ -83,20 +92,27 @@ def _read_articles(shards: Sequence[Path], filters: Filters) -> pa.Table:
     return articles
 
 
-def _has_category(categories: pa.ChunkedArray, patterns: Sequence[re.Pattern[str]]) -> NDArray[np.bool_]:
-    found = np.zeros(len(categories), np.bool_)
-    if patterns:
-        for row, names in enumerate(categories.to_pylist()):
-            found[row] = any(pattern.search(name) for pattern in patterns for name in names)
-    return found
+def _excluded_category(categories: pa.ChunkedArray, patterns: Sequence[re.Pattern[str]]) -> pa.Array:
+    """For each article, one of its categories that a pattern finds, or null."""
+    if not patterns:
+        return pa.nulls(len(categories), pa.string())
+    found = [
+        next((name for pattern in patterns for name in names if pattern.search(name)), None)
+        for names in categories.to_pylist()
+    ]
+    return pa.array(found, pa.string())
 
 
-def _repeats_an_earlier_text(articles: pa.Table) -> NDArray[np.bool_]:
+def _first_with_the_same_text(articles: pa.Table) -> Ids:
+    """For each article, the lowest id that has its text, which may be its own."""
     order = pc.sort_indices(articles["hash"])  # The sort is stable, so of equal texts the lowest id comes first.
     hashes = articles["hash"].take(order)
-    repeats = np.zeros(len(articles), np.bool_)
-    repeats[order.to_numpy()[1:]] = pc.equal(hashes[1:], hashes[:-1]).to_numpy()
-    return repeats
+    is_first = np.ones(len(articles), np.bool_)
+    is_first[1:] = pc.not_equal(hashes[1:], hashes[:-1]).to_numpy()
+    firsts = articles["id"].take(order).to_numpy()[is_first]
+    originals = np.empty(len(articles), np.int64)
+    originals[order.to_numpy()] = firsts[np.cumsum(is_first) - 1]
+    return originals
 
 
 def _described(families: Sequence[Ids], shards: Sequence[Path]) -> list[ThinnedFamily]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from zhcorpus.corpus.article import Article, ArticleMaker
 from zhcorpus.corpus.schema import PARTS, clean_schema
 from zhcorpus.corpus.tally import LOSSES, LossTally
+from zhcorpus.dump.dropped import DROPPED, DROPPED_SCHEMA, DroppedPage
 from zhcorpus.dump.read.extract import RawArticle, SkippedPage
 from zhcorpus.io.parquet import RowWriter, rows
 from zhcorpus.wikitext.expand.templates import Templates
@@ -35,8 +36,8 @@ def _templates(library: Path) -> Templates:
 
 
 def convert_shard(raw: Path, library: Path, variant: str, format: str, article_url: str, out: Path) -> ConvertCounts:
-    """Write the clean articles, and what they have lost."""
-    dropped: Counter[str] = Counter()
+    """Write the clean articles, what they have lost, and the pages that give no article."""
+    dropped: list[DroppedPage] = []
     missing_groups: Counter[str] = Counter()
     failures: list[SkippedPage] = []
     tally = LossTally()
@@ -45,20 +46,22 @@ def convert_shard(raw: Path, library: Path, variant: str, format: str, article_u
     with RowWriter(out / CLEAN, clean_schema(format)) as clean:
         for article in maker.articles(map(RawArticle._make, rows(raw)), failures.append):
             if article.document.is_disambiguation:
-                dropped["disambiguation"] += 1
+                dropped.append(DroppedPage(article.raw.id, "disambiguation"))
                 continue
             losses = article.document.losses
             tally.add_page(losses, article.raw.title)
             if losses.missing_groups:
                 missing_groups.update(losses.missing_groups)
             if not article.row["text"]:
-                dropped["empty"] += 1
+                dropped.append(DroppedPage(article.raw.id, "empty"))
                 continue
             clean.add(_with_work_columns(article, format), len(article.row["text"]))
-    if failures:
-        dropped["failed"] = len(failures)
+    dropped += [DroppedPage(page.id, "failed", page.error) for page in failures]
+    with RowWriter(out / DROPPED, DROPPED_SCHEMA) as writer:
+        for page in dropped:
+            writer.add(page, 0)
     tally.write(out / LOSSES)
-    return ConvertCounts(dropped, missing_groups, failures)
+    return ConvertCounts(Counter(page.reason for page in dropped), missing_groups, failures)
 
 
 def _with_work_columns(article: Article, format: str) -> list[object]:

@@ -22,9 +22,8 @@ class LibraryCounts:
 def extract_and_index(part: Range, out: Path, with_articles: bool = True) -> ExtractCounts:
     """Write the raw articles of one range of the dump, and its part of the library."""
     counts = extract_range(part, out, with_articles)
-    write_part(out / PART, map(LibraryPage._make, rows(out / TEMPLATES)), rows(out / TITLES))
-    for name in TEMPLATES, TITLES:
-        (out / name).unlink()
+    write_part(out / PART, map(LibraryPage._make, rows(out / TEMPLATES)), rows(out / TITLES, ["title", "target"]))
+    (out / TEMPLATES).unlink()
     return counts
 
 

@@ -134,6 +134,7 @@ class NamedLoss(_Part):
     uses: int
     characters: int
     example: str  # the title of a page that lost it
+    words: str = ""  # the start of what that page lost; the first releases lack it
 
 
 class Loss(_Part):

@@ -1,4 +1,4 @@
-"""The extract step: one range of a dump becomes files of raw articles, of templates and rules, and of titles."""
+"""The extract step: one range of a dump becomes files of raw articles, of templates, of titles and of drops."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import mwxml
 import pyarrow as pa
 
+from zhcorpus.dump.dropped import DROPPED, DROPPED_SCHEMA, DroppedPage
 from zhcorpus.dump.library_page import ARTICLE, LibraryPage
 from zhcorpus.dump.read import page_xml
 from zhcorpus.dump.read.page_xml import BadPage
@@ -23,7 +24,8 @@ _ARTICLE_SCHEMA = pa.schema(
 _TEMPLATE_SCHEMA = pa.schema(
     {"title": pa.string(), "namespace": pa.int32(), "redirect": pa.string(), "source": pa.string()}
 )
-_TITLE_SCHEMA = pa.schema({"title": pa.string(), "target": pa.string()})  # Only a redirect has a target.
+# This lists every page. Only a redirect has a target.
+_TITLE_SCHEMA = pa.schema({"id": pa.int64(), "title": pa.string(), "target": pa.string()})
 _BATCH_BYTES = 1 << 20
 _NO_TEXT = "The dump does not have its text."
 
@@ -63,9 +65,10 @@ def extract_range(part: Range, out: Path, with_articles: bool = True) -> Extract
         RowWriter(out / ARTICLES, _ARTICLE_SCHEMA) as articles,
         RowWriter(out / TEMPLATES, _TEMPLATE_SCHEMA) as templates,
         RowWriter(out / TITLES, _TITLE_SCHEMA) as titles,
+        RowWriter(out / DROPPED, DROPPED_SCHEMA) as dropped,
     ):
         kinds = [*LIBRARY_KINDS, Kind.ARTICLE] if with_articles else list(LIBRARY_KINDS)
-        reader = _PageReader(kinds, lambda title, target: titles.add((title, target), len(title)))
+        reader = _PageReader(kinds, lambda row: titles.add(row, 0), lambda page: dropped.add(page, 0))
         for page in reader.read(part):
             if isinstance(page, RawArticle):
                 articles.add(page, len(page.text))
@@ -78,7 +81,7 @@ def extract_range(part: Range, out: Path, with_articles: bool = True) -> Extract
 
 def raw_articles(part: Range, on_skip: Callable[[SkippedPage], None]) -> Iterator[RawArticle]:
     """The same articles that `extract_range` writes. At the end, `on_skip` is told of each that could not be read."""
-    reader = _PageReader([Kind.ARTICLE], lambda *_: None)
+    reader = _PageReader([Kind.ARTICLE], lambda _: None, lambda _: None)
     with reading(part.path):
         for page in reader.read(part):
             if isinstance(page, RawArticle):
@@ -90,9 +93,15 @@ def raw_articles(part: Range, on_skip: Callable[[SkippedPage], None]) -> Iterato
 class _PageReader:
     """Counts every page, but has mwxml parse only those of the `kinds` that are asked for."""
 
-    def __init__(self, kinds: list[Kind], on_title: Callable[[str, str | None], None]) -> None:
+    def __init__(
+        self,
+        kinds: list[Kind],
+        on_title: Callable[[tuple[int, str, str | None]], None],
+        on_drop: Callable[[DroppedPage], None],
+    ) -> None:
         self._kinds = kinds
         self._on_title = on_title
+        self._on_drop = on_drop
         self.pages = 0
         self.dropped: Counter[str] = Counter()
         self.newest = b""
@@ -104,7 +113,7 @@ class _PageReader:
             for wanted, (page, revision) in self._parsed(batch):
                 text = revision.text or ""
                 if wanted.kind is Kind.ARTICLE and revision.deleted.text:
-                    self.dropped["deleted_text"] += 1
+                    self._drop(DroppedPage(page.id, "deleted_text"))
                 elif not (text or page.redirect) and (revision.deleted.text or (revision.bytes or 0) > 0):
                     # Such a template stays out of the library. An empty one would leave holes that nobody counts.
                     self.without_text.append(self._skip(wanted.kind, wanted.xml, "missing_text", _NO_TEXT))
@@ -137,11 +146,16 @@ class _PageReader:
     def _count(self, kind: Kind, page: bytes) -> None:
         self.pages += 1
         self.newest = max(self.newest, page_xml.day_of(page))
+        page_id, title = page_xml.id_of(page), page_xml.title_of(page)
+        target = page_xml.target_of(page) if kind is Kind.REDIRECT else None
         if kind is not Kind.ARTICLE:
-            self.dropped["redirect" if kind is Kind.REDIRECT else "other_namespace"] += 1
-        title = page_xml.title_of(page)
+            self._drop(DroppedPage(page_id, "redirect" if kind is Kind.REDIRECT else "other_namespace", target or ""))
         if title:  # `#ifexist` may ask for any page, also for a redirect.
-            self._on_title(title, page_xml.target_of(page) if kind is Kind.REDIRECT else None)
+            self._on_title((page_id, title, target))
+
+    def _drop(self, page: DroppedPage) -> None:
+        self.dropped[page.reason] += 1
+        self._on_drop(page)
 
     def _parsed(self, batch: list[_Wanted]) -> list[tuple[_Wanted, tuple[mwxml.Page, mwxml.Revision]]]:
         """Parse all pages at once, which is quicker. If that fails, parse them one by one."""
@@ -158,5 +172,5 @@ class _PageReader:
 
     def _skip(self, kind: Kind, page: bytes, reason: str, error: str) -> SkippedPage:
         if kind is Kind.ARTICLE:  # A page of another kind has been counted as dropped already.
-            self.dropped[reason] += 1
+            self._drop(DroppedPage(page_xml.id_of(page), reason, error))
         return SkippedPage(page_xml.id_of(page), page_xml.title_of(page), error)

@@ -4,6 +4,8 @@ from typing import Any
 
 import jinja2
 
+from zhcorpus.release.report.commands import show_command
+
 
 def shortened(text: str, characters: int) -> str:
     """Return the start of a text, with an ellipsis if anything was left off."""
@@ -20,6 +22,7 @@ _ENVIRONMENT = jinja2.Environment(
 )
 _ENVIRONMENT.filters["grouped"] = "{:,}".format
 _ENVIRONMENT.filters["shortened"] = shortened
+_ENVIRONMENT.filters["show_command"] = show_command
 
 
 def render(page: str, /, **values: Any) -> str:

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.document import Document, Evidence, Prose, Text, Unknown, first_unknown, plain
+from zhcorpus.wikitext.document import Document, Evidence, Inline, Prose, Text, Unknown, first_unknown, plain
 from zhcorpus.wikitext.losses import Losses, Reason
 from zhcorpus.wikitext.names import without_qualifier
 from zhcorpus.wikitext.prune.sentences import HOLE, Extent, asides, cut, flattened, sentences
@@ -13,6 +13,7 @@ from zhcorpus.wikitext.prune.words import pattern, simplified
 _HOLES = re.compile(f"({HOLE}+) ?")
 _PRONOUN = re.compile("[他她它](?![人国國])")
 _SUBJECT, _REFERS_BACK = pattern("pronoun_as_subject"), pattern("refers_back")
+_QUOTED = 300  # This much of a call is quoted. A template can repeat a long one many times.
 _ARGUMENT = re.compile(rf"[^|={marks.PIPE}{marks.EQUALS}'\[\]《》]+")
 
 
@@ -34,8 +35,17 @@ def drop_holes(document: Document) -> None:
 def _drop(text: Text, extents: list[Extent], losses: Losses) -> None:
     """Cut these out. Each unknown template is counted once, and an extent's words go to the first one in it."""
     for lost in cut(text, extents):
+        quote = "".join(map(_as_written, lost))
         for number, hole in enumerate(part for part in lost if isinstance(part, Unknown)):
-            losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "" if number else plain(lost))
+            losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "" if number else plain(lost), quote)
+
+
+def _as_written(part: Inline) -> str:
+    if not isinstance(part, Unknown):
+        return plain([part])
+    source = part.source if len(part.source) <= _QUOTED else part.source[:_QUOTED] + "…"
+    is_a_call = not part.template.startswith(("<", "("))  # Other holes have names such as <del> and (error message).
+    return "{{" + source + "}}" if is_a_call else source or part.template
 
 
 def _notes(text: Text, topic: str) -> list[Extent]:
@@ -57,7 +67,7 @@ def _name_the_subject(lead: Text, topic: str, losses: Losses) -> None:
     at = 1 if lead[:1] == ["《"] else 0
     hole = first_unknown(lead[at : at + 1])
     if hole and plain(lead[at:]) and simplified(topic) in map(str.strip, _ARGUMENT.findall(simplified(hole.source))):
-        losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "")
+        losses.add(Reason.UNKNOWN_TEMPLATE, hole.template, "", _as_written(hole))
         lead[at] = topic
 
 

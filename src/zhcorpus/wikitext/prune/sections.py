@@ -53,7 +53,7 @@ def _without_sources(family: list[Section], suspicion: str, losses: Losses) -> l
     lost = [words for block, words in prose.items() if block not in stays]
     lost += [plain(text) for block in tables if block not in stays for text in block.texts]
     if lost or not stays:
-        losses.add(Reason.SECTION, plain(family[0].heading), "".join(lost))
+        losses.add(Reason.SECTION, plain(family[0].heading), "".join(lost), "\n".join(lost))
     for section in family:
         section.blocks = [block for block in section.blocks if block in stays]
     return family if stays else []
