@@ -36,9 +36,8 @@ def infobox_of(source: SourceTable, page: Page) -> str | None:
         return None
     infobox = Infobox("", [], cell_texts.texts)
     for label, value, header in fields.found:
-        infobox.fields.append(
-            Field(label and cell_texts.text_of(label), cell_texts.text_of(value), cell_texts.text_of(header))
-        )
+        label_text = cell_texts.text_of(label) if label else None
+        infobox.fields.append(Field(label_text, cell_texts.text_of(value), cell_texts.text_of(header)))
     return "\n".join(source.outside) + marks.NOTHING + fields.rules + page.place(infobox) + cell_texts.lines() + "\n\n"
 
 

@@ -22,9 +22,11 @@ from zhcorpus.wikitext.preprocess.tables import (
 )
 
 _MAX_NESTING = 6
+_MANY_ROWS = 4
 _MAX_CELLS_OF_A_FRAME = 4  # A table with no more cells than this may be a mere frame around other tables.
 _HOLDS_BLOCKS = re.compile(rf"\n *(?:[*#:;=]|\{{\||[{marks.TABLE}{marks.GAP}])|<(?:li|poem|blockquote)\b")
 _SENTENCE = re.compile(r"[^。\n]{5}[。！？]|\w{2} \w+ \w{2,}[.!?](?:\s|$)")
+_ROW_OF_HEADS = re.compile(r"\n!.+!!")
 _TAG = re.compile(r"<[^<>]*>")
 # These are rows of a table that a template which we cannot run has opened.
 # The first branch passes over indented code, which may draw with pipes.
@@ -65,7 +67,9 @@ def _table(source: str, page: Page, depth: int) -> str:
     if depth >= _MAX_NESTING:
         return dropped_table(source, why or (Reason.TABLE, "(nested too deeply)"), page)
     table = None
-    if why is None or (why[0] == Reason.TABLE and may_be_a_frame(source) and not has_heading(source)):
+    if why is None and _is_plainly_data(source, attributes):
+        why = Reason.TABLE, "(no class)"
+    elif why is None or (why[0] == Reason.TABLE and may_be_a_frame(source) and not has_heading(source)):
         table = read_table(source)
         may_be_layout = why is None or ("\n==" in source and "。" in source)
         if _frames_formulae(table, page) or (may_be_layout and _is_layout(table, attributes)):
@@ -88,14 +92,22 @@ def _whole_table(table: SourceTable, why: tuple[str, str], page: Page, depth: in
     if why[0] == Reason.INFOBOX:
         return infobox_of(table, page)
     cells = [cell for row in table.rows for cell in row]
-    nested = sum(len(cell.content) for cell in cells if "{|" in cell.content)
-    if 4 * nested > 3 * sum(len(cell.content) for cell in cells) and len(cells) <= _MAX_CELLS_OF_A_FRAME:
-        return _resolve(_content(table), page, depth + 1)
-    pictures = sum(marks.PICTURE in cell.content and not visible(cell) for cell in cells)
-    is_gallery = 3 * pictures >= len(cells) and not any(cell.is_head for cell in cells)
-    if is_gallery:
-        return None
+    if len(cells) <= _MAX_CELLS_OF_A_FRAME:
+        nested = sum(len(cell.content) for cell in cells if "{|" in cell.content)
+        if 4 * nested > 3 * sum(len(cell.content) for cell in cells):
+            return _resolve(_content(table), page, depth + 1)
+    if not any(cell.is_head for cell in cells):
+        pictures = sum(marks.PICTURE in cell.content and not visible(cell) for cell in cells)
+        if 3 * pictures >= len(cells):  # It is a gallery.
+            return None
     return grid_of(table, page)
+
+
+def _is_plainly_data(source: str, attributes: str) -> bool:
+    """Whether the table has a row of heads and many rows. That is far quicker to see than to read it."""
+    if "presentation" in attributes or "multicol" in attributes or source.find("{|", 2) >= 0:
+        return False
+    return source.count("\n|-") >= _MANY_ROWS and _ROW_OF_HEADS.search(source) is not None
 
 
 def _is_layout(table: SourceTable, attributes: str) -> bool:
