@@ -31,7 +31,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # The slow tests of these files take minutes. They start first, so that no process is left alone with one at the end.
-LONGEST = ("test_a_year.py", "test_faults.py", "test_dask_cluster.py", "test_serve.py", "test_wheel.py")
+LONGEST = (
+    "test_manual.py",
+    "test_a_year.py",
+    "test_faults.py",
+    "test_dask_cluster.py",
+    "test_serve.py",
+    "test_wheel.py",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -105,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self.answer(404)
 
-    do_HEAD = do_GET
+    do_HEAD = do_CONNECT = do_GET  # As a proxy for HTTPS it answers 404, so it lets nothing through.
 
     def answer(self, status, body=b"", **headers):
         self.send_response(status)

@@ -1,29 +1,26 @@
-"""The examples of docs/python.md, run as scripts with no `__main__` guard."""
+"""Making a release from a script that has no `__main__` guard."""
 
 import bz2
-import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from support.commands import environment, processes_of, run, wait_for
+from support.commands import environment, manifest, processes_of, run, wait_for
 
 import zhcorpus
 from zhcorpus.dump.local import SAMPLE
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8"), re.S)
+MAKE_A_RELEASE = """
+import zhcorpus
+release = zhcorpus.run(dump="zhwiki-20261201.xml.bz2", max_similar=10, no_train=True)
+"""
 
 
 def script(folder, code):
     (folder / "zhwiki-20261201.xml.bz2").write_bytes(bz2.compress(SAMPLE.read_bytes()))
     (folder / "example.py").write_text(code, encoding="utf-8")
     return [sys.executable, "example.py"]
-
-
-def test_a_dump_is_streamed(tmp_path):
-    assert "霧溪" in run(command=script(tmp_path, EXAMPLES[0]), cwd=tmp_path).stdout
 
 
 @pytest.mark.slow
@@ -36,15 +33,15 @@ asyncio.run(cell())
 assert "prefect" not in sys.modules and "PREFECT_API_URL" not in os.environ
 """
     env = environment()
-    done = run(command=script(tmp_path, EXAMPLES[1] + as_in_a_notebook), cwd=tmp_path, env=env)
-    assert re.search(r"(?m)^[1-9]\d* articles$", done.stdout)
+    run(command=script(tmp_path, MAKE_A_RELEASE + as_in_a_notebook), cwd=tmp_path, env=env)
+    assert manifest(tmp_path / "data/zhwiki/latest")["counts"]["articles"] == 10
     assert processes_of(env) == []
 
 
 @pytest.mark.slow
 def test_interrupting_the_caller_stops_the_run(tmp_path):
     env = environment()
-    with subprocess.Popen(script(tmp_path, EXAMPLES[1]), cwd=tmp_path, env=env, stderr=subprocess.DEVNULL) as caller:
+    with subprocess.Popen(script(tmp_path, MAKE_A_RELEASE), cwd=tmp_path, env=env, stderr=subprocess.DEVNULL) as caller:
         wait_for(lambda: processes_of(env, "zhcorpus.runtime.server.api_process"))
         caller.send_signal(signal.SIGINT)
     wait_for(lambda: not processes_of(env), 20)
