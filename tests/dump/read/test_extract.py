@@ -130,8 +130,9 @@ def test_mwxml_parses_the_text_of_each_page_that_is_kept(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("with_articles", [True, False])
-def test_an_article_that_others_quote_is_in_the_library_too(tmp_path, with_articles):
-    text = "前<onlyinclude>中</onlyinclude>後"
+@pytest.mark.parametrize("tag", ["onlyinclude", "noinclude", "includeonly"])
+def test_an_article_that_others_quote_is_in_the_library_too(tmp_path, with_articles, tag):
+    text = f"前<{tag}>中</{tag}>後"
     (tmp_path / "dump").write_bytes(b"".join(dump_xml([page(1, "甲:乙", text), page(2, "丙", "文")])))
     extract_range(ranges.split(tmp_path / "dump")[0], tmp_path, with_articles)
     assert list(rows(tmp_path / TEMPLATES)) == [("甲:乙", 0, None, text)]

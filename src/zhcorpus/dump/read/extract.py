@@ -1,5 +1,6 @@
 """The extract step: one range of a dump becomes files of raw articles, of templates, of titles and of drops."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ _TEMPLATE_SCHEMA = pa.schema(
 # This lists every page. Only a redirect has a target.
 _TITLE_SCHEMA = pa.schema({"id": pa.int64(), "title": pa.string(), "target": pa.string()})
 _BATCH_BYTES = 1 << 20
+# An article with one of these tags is written for other pages to take with `{{:Title}}`, so the library has it too.
+_INCLUDE_TAG = re.compile(rb"&lt;(?i:onlyinclude|noinclude|includeonly)")
 _NO_TEXT = "The dump does not have its text."
 
 
@@ -120,7 +123,7 @@ class _PageReader:
                 elif wanted.kind is Kind.ARTICLE:
                     if Kind.ARTICLE in self._kinds:
                         yield RawArticle(page.id, page.title, text, revision.id, revision.timestamp.unix())
-                    if "<onlyinclude>" in text:  # Other pages take that part of it with `{{:Title}}`.
+                    if _INCLUDE_TAG.search(wanted.xml):
                         yield LibraryPage(page.title, ARTICLE, None, text)
                 else:
                     yield LibraryPage(page.title.partition(":")[2], LIBRARY_KINDS[wanted.kind], page.redirect, text)
@@ -131,7 +134,7 @@ class _PageReader:
         for page in split_pages(part.chunks()):
             kind = kind_of(page)
             self._count(kind, page)
-            if kind not in self._kinds and not (kind is Kind.ARTICLE and b"&lt;onlyinclude" in page):
+            if kind not in self._kinds and not (kind is Kind.ARTICLE and _INCLUDE_TAG.search(page)):
                 continue
             try:
                 batch.append(_Wanted(kind, page_xml.without_unused_tags(page)))
