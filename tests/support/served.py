@@ -70,7 +70,7 @@ class Served:
         """Wait for a run, and return the release that it names."""
         state = self.ended(run)["state"]
         assert state["name"] == "Completed", state["message"]
-        return Path(re.search(r"(?m)^Release +(.*)", state["message"])[1])
+        return Path(re.search(r"(?m)^Report +(.*)/report.html", state["message"])[1])
 
     def is_working_on(self, run):
         with suppress(psutil.NoSuchProcess):

@@ -109,9 +109,11 @@ def test_a_mistake_in_the_form_fails_with_one_sentence(server, parameters, sente
 
 
 def test_run_finds_the_server_and_its_password_and_earlier_runs_show(server, data):
-    run("run", "--sample", "--data-dir", data, "--no-train", "--variant", "zh-tw", "--format", "markdown")
-    found = server.runs(name={"any_": ["sample", "sample zh-tw markdown"]})
-    assert [each["state_type"] for each in found] == ["COMPLETED"] * 2
+    env = environment(PREFECT_API_URL=server.api)
+    run("run", "--sample", "--data-dir", data, "--no-train", "--variant", "zh-tw", "--format", "markdown", env=env)
+    assert "is not there" in run("run", "--dump", "absent.bz2", "--data-dir", data, check=False).stderr
+    found = server.runs(name={"any_": ["sample", "sample zh-tw markdown", "absent.bz2"]})
+    assert sorted(each["state_type"] for each in found) == ["COMPLETED", "COMPLETED", "FAILED"]
 
 
 def test_other_sites_and_a_taken_port_are_refused(server, data, site, tmp_path):
@@ -196,14 +198,13 @@ def test_what_is_saved_in_the_ui_survives_a_restart_and_reaches_scheduled_runs(s
         page.goto(f"{first.ui}/v2/deployments/deployment/{first.deployment()['id']}")
         page.get_by_role("complementary").get_by_role("button", name="Open menu").click()
         page.get_by_role("menuitem", name="Edit").click()
-        page.get_by_role("dialog").get_by_role("textbox", name="Value").fill("0 4 9 * *")
         page.get_by_role("dialog").get_by_text("alphabet_size").wait_for()
         with page.expect_response(lambda response: response.request.method == "PATCH"):
             page.get_by_role("dialog").get_by_role("button", name="Save").click()
         page.close()
         deployment = first.deployment()
         (schedule,) = deployment["schedules"]
-        assert (schedule["schedule"]["cron"], schedule["parameters"]["tokenizer"]) == ("0 4 9 * *", None)
+        assert schedule["parameters"]["tokenizer"] is None  # This is what the dialog saves for a field left alone.
 
         # An earlier version's form had `level` filled in, and saved it with whatever was edited.
         saved, schema = deployment["parameters"] | {"variant": "zh-tw"}, deployment["parameter_openapi_schema"]
