@@ -8,7 +8,7 @@ from zhcorpus.wikitext.entities import decode_entities
 from zhcorpus.wikitext.page import Page
 
 # One that is left open ends where the next one starts, or at a row of a table.
-_CODE = re.compile(r"<code(?:\s[^<>]*)?>((?:[^<\n]|<(?!/?code\b)|\n(?![|!]))*)</code\s*>", re.I)
+_CODE = re.compile(r"<code(?:\s[^<>]*)?>((?:[^<\n]|<(?!/?code\b)|\n(?![|!]))*)</code\s*>")
 _MARKUP = re.compile(rf"\[\[[^\[\]]+\]\]|''[^'\s,)]|-\{{|<[a-z][^<>]*>|[{marks.HOLE_CLASS}]")
 
 
@@ -25,7 +25,7 @@ def escape_lone_braces(text: str) -> str:
 
 def hold_code(text: str, page: Page) -> str:
     """Put a mark in the place of each piece of code."""
-    if "<code" not in text and "<CODE" not in text:
+    if "<code" not in text:
         return text
     return _CODE.sub(lambda code: _held(code[1], page), text)
 

@@ -31,7 +31,7 @@ MAX_STEPS = 1_000_000  # A step is one call or parameter, or the scanning of a f
 MAX_GROWTH = 4_000_000  # All of a page's calls together may add this many characters.
 _CHARACTERS_A_STEP = 10
 
-_MODIFIERS = re.compile(r"(?i:(?:safesubst|安全替代):)?(?i:(?:msg|raw):)?")
+_MODIFIERS = re.compile(r"[ \t\n]*(?i:(?:safesubst|安全替代):)?(?i:(?:msg|raw):)?")
 _NOT_EXPANDED = re.compile(r"(?i:subst|替代|msgnw):")  # The wiki shows wikitext for these.
 _STARTS_A_BLOCK = ("*", "#", ":", ";", "{|")
 _NO_WORDS = re.compile(rf"<[^<>]*>|\[\[{marks.RESERVED}[^\[\]]*\]\]|-\{{[HT-]\|[^{{}}]*\}}-|__[A-Z]+__|\W")
@@ -85,14 +85,13 @@ class _Expander:
     def _outermost(self, call: str, starts_line: bool) -> str:
         """What a call or parameter shows that is inside no other."""
         head = call.partition(marks.PIPE)[0]
-        name = len(head) < MAX_NAME and ":" not in head and self._templates.name_of(head.strip(WHITESPACE))
-        if name:
-            # Many of an article's calls are notes and boxes of our tables, and their name is all that we need to read.
-            template = self._templates[name]
-            entry = template.entry
-            if isinstance(entry, Dropped) and template.source is None and not (self._page.is_whole and entry.in_full):
-                self._page.losses.add(entry.reason, name, call)
-                return entry.mark + self._text(None, side_effects_in(call)) if "{" in call else entry.mark
+        name = len(head) < MAX_NAME and ":" not in head and self._templates.name_of(head)
+        template = self._templates[name] if name else None
+        # Many of an article's calls are notes and boxes of our tables, and their name is all that we need to read.
+        entry = template.entry if template and template.source is None else None
+        if name and isinstance(entry, Dropped) and not (self._page.is_whole and entry.in_full):
+            self._page.losses.add(entry.reason, name, call)
+            return entry.mark + self._side_effects_of_call(call) if "{" in call else entry.mark
 
         shown = self._node(Node(call, starts_line), None)
         if "{{{" in shown:  # The wiki shows a parameter that was not given with its braces, which is an error.
@@ -134,7 +133,7 @@ class _Expander:
         return self._page.hole(Unknown("(too much to expand)", Evidence.SHOWS_WORDS))
 
     def _parameter(self, node: Node, frame: _Frame | None) -> str:
-        written = self._text(frame, node.head)
+        written = self._text(frame, node.head) if "{" in node.head else node.head
         if frame:
             key = written.strip(WHITESPACE)
             call = frame.call or self._call_behind(frame)
@@ -147,7 +146,7 @@ class _Expander:
         return "{{{" + written + "}}}"
 
     def _call(self, node: Node, frame: _Frame | None) -> str:
-        head = self._text(frame, node.head).strip(WHITESPACE)
+        head = self._text(frame, node.head) if "{" in node.head else node.head
         word, colon, first = head.partition(":")
         function = functions.function_name(word[:MAX_NAME], bool(colon), bool(node.arguments))
         if colon and not function:
@@ -160,7 +159,7 @@ class _Expander:
 
         origin = frame.origin if frame else Origin(name, node.source, self._page, self._templates.library)
         if function:
-            shown = self._function(function, first.lstrip(WHITESPACE) if colon else None, node, frame, origin)
+            shown = self._function(function, first.strip(WHITESPACE) if colon else None, node, frame, origin)
         else:
             shown = self._template(self._templates[name], node, frame, origin)
         if origin.dropped and not frame:
@@ -278,10 +277,14 @@ class _Expander:
         self._page.losses.add(origin.dropped, origin.name, origin.source)
         if origin.dropped not in (Reason.NOTE, Reason.TAG, Reason.CAPTION) and len(shown) > 1:
             shown = marks.A_HOLE.sub("", shown)  # Lua beside a box only sorts the page into categories.
-        return shown + self._text(None, side_effects_in(origin.source)) if "{" in origin.source else shown
+        return shown + self._side_effects_of_call(origin.source) if "{" in origin.source else shown
+
+    def _side_effects_of_call(self, call: str) -> str:
+        effects = side_effects_in(call)
+        return effects and self._text(None, effects)
 
     def _side_effects(self, node: Node, frame: _Frame) -> str:
         """A NoteTA among the arguments of a box counts, although the box goes."""
         if node.side_effects is None:
             node.side_effects = side_effects_in(node.source)
-        return self._text(frame, node.side_effects)
+        return node.side_effects and self._text(frame, node.side_effects)

@@ -12,6 +12,7 @@ from zhcorpus.wikitext.expand.arguments import Arguments, Function, of_plain_tex
 from zhcorpus.wikitext.expand.conditions import CONDITIONS, same_in_every_branch
 from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.preprocess import tags
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE
 
 INVOKE = "#invoke"
 # A template's own formulae and <nowiki> are read once. This function brings one of them into a page.
@@ -157,6 +158,7 @@ _ALIASES = {alias: name for name, aliases in table("vocabulary")["magic_words"].
 @lru_cache(maxsize=1 << 14)
 def function_name(word: str, has_colon: bool, has_arguments: bool) -> str | None:
     """The English name of the function that a call starts with. `word` is what stands before its first colon."""
+    word = word.lstrip(WHITESPACE) if has_colon else word.strip(WHITESPACE)
     if not word.isascii():
         word = _ALIASES.get(to_simplified(word).lower(), word)
     if word in WORDS and (word in page_names.WORDS if has_colon else not has_arguments):

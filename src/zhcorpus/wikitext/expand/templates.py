@@ -1,7 +1,6 @@
 """What is known of each template: its page in the dump, and its entry in our tables."""
 
 import re
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -58,13 +57,13 @@ class WikiTemplate:
 
 
 class Templates:
-    """The templates of one wiki. The most recently used are remembered."""
+    """The templates of one wiki. They are remembered until the memory is full, and then all are forgotten."""
 
     def __init__(self, library: Library, is_whole: bool = False) -> None:
         self.library = library
         self.name_of = lru_cache(maxsize=1 << 14)(library.template_name)
         self._is_whole = is_whole
-        self._known: OrderedDict[str, WikiTemplate] = OrderedDict()
+        self._known: dict[str, WikiTemplate] = {}
         self._characters = 0
         names = [name for name, number in (PREFIXES | library.namespaces).items() if number == CATEGORY]
         self._category_link = re.compile(rf"\[\[\s*(?:{'|'.join(map(re.escape, names))})\s*:", re.I)
@@ -75,14 +74,13 @@ class Templates:
         return Templates(self.library, is_whole=True)
 
     def __getitem__(self, name: str) -> WikiTemplate:
-        template = self._known.get(name)
-        if template:
-            self._known.move_to_end(name)
-            return template
-        template = self._known[name] = self._read(name)
-        self._characters += _size(template)
-        while self._characters > _KEPT_CHARACTERS:
-            self._characters -= _size(self._known.popitem(last=False)[1])
+        return self._known.get(name) or self._remembered(name, self._read(name))
+
+    def _remembered(self, name: str, template: WikiTemplate) -> WikiTemplate:
+        if self._characters > _KEPT_CHARACTERS:
+            self._known, self._characters = {}, 0
+        self._known[name] = template
+        self._characters += _OVERHEAD + len(template.source or "")
         return template
 
     def _read(self, name: str) -> WikiTemplate:
@@ -121,7 +119,3 @@ class Templates:
             return f"{marks.SEAM}{{{{{functions.HELD}:{len(template.held) - 1}}}}}{marks.SEAM}"
 
         template.source = marks.A_NUMBERED.sub(as_call, source)
-
-
-def _size(template: WikiTemplate) -> int:
-    return _OVERHEAD + len(template.source or "")

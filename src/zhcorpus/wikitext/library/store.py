@@ -19,6 +19,7 @@ from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.library.wikis import CHINESE_WIKIPEDIA, is_in_chinese
 from zhcorpus.wikitext.names import spaced
 from zhcorpus.wikitext.namespaces import ARTICLE, ENGLISH_NAMES, TEMPLATE, Title, read_title
+from zhcorpus.wikitext.preprocess.nodes import WHITESPACE
 
 ARTICLE_PREFIX = ":"  # Among the templates, a page of another namespace has this before its title, as in `{{:嵐江}}`.
 _MAX_REDIRECTS = 2  # MediaWiki follows no more.
@@ -72,7 +73,7 @@ class Library:
 
     def template_name(self, written: str, default: int = TEMPLATE) -> str | None:
         """The name under which we keep the page that `{{written}}` includes. It is None if that is no title."""
-        title = read_title(written, self.namespaces, default)
+        title = read_title(written.strip(WHITESPACE), self.namespaces, default)
         if title is None:
             return None
         return title.name if title.namespace == TEMPLATE else ARTICLE_PREFIX + self.full_title(title)

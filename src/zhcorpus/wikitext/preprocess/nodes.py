@@ -1,6 +1,7 @@
 """A call in wikitext, cut into its name and its arguments. What is nested in an argument stays as text."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from zhcorpus.wikitext import marks
@@ -9,12 +10,15 @@ from zhcorpus.wikitext.preprocess.scanner import split_calls
 WHITESPACE = " \t\n"  # MediaWiki trims only these. To it, an ideographic or a no-break space is text.
 
 
-class KeyedArguments(NamedTuple):
+@dataclass(slots=True)
+class KeyedArguments:
     """A template's arguments by their keys, not yet expanded."""
 
     values: dict[str, str]
     unnamed: set[str]  # These keys are numbers that were not written. Only their values keep the spaces around them.
     has_computed_key: bool
+    # `Call.given` keeps here the keys whose values use each parameter, and under None those that use none.
+    by_parameter: dict[str | None, list[str]] | None = None
 
 
 def keyed(arguments: list[str], expand_key: Callable[[str], str] | None = None) -> KeyedArguments:

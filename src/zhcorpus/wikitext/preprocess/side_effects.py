@@ -16,11 +16,13 @@ _AS_WRITTEN = str.maketrans({marks.PIPE: "|", marks.EQUALS: "="})
 
 def has_side_effect(wikitext: str) -> bool:
     """Whether it may change the page around it, even from inside a box."""
-    return DISAMBIGUATION in wikitext or bool(_MAY_BE_A_RULE.search(wikitext) or _NOTE_TA.search(wikitext))
+    return bool(_NOTE_TA.search(wikitext) or _MAY_BE_A_RULE.search(wikitext)) or DISAMBIGUATION in wikitext
 
 
 def side_effects_in(dropped: str) -> str:
     """The NoteTA calls, the conversion rules and the switch `__DISAMBIG__` in wikitext that is being dropped."""
+    if not has_side_effect(dropped):
+        return ""
     return _note_ta_calls(dropped) + rules_in(dropped) + DISAMBIGUATION * (DISAMBIGUATION in dropped)
 
 

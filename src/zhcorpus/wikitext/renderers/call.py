@@ -51,7 +51,8 @@ class Call:
         self.caller: Call | None = None  # This is the call of the template in whose source this one stands.
         self.has_unknown_key = False  # Any argument may then have been given.
         self._given: set[str] | None = None
-        self.raw, self._unnamed, _ = arguments
+        self.raw = arguments.values
+        self._arguments = arguments
         self._expand = expand
         self._expanded: dict[str, str] = {}
 
@@ -69,19 +70,29 @@ class Call:
 
     def given(self) -> set[str]:
         """The arguments that may have a value. One that only passes on parameters which are not given has none."""
-        if self._given is None:
+        if self._given is None and self.caller:
+            users = self._keys_by_parameter()
+            self._given = {key for name in (None, *self.caller.given()) for key in users.get(name, ())}
+        elif self._given is None:
             self._given = {key for key, source in self.raw.items() if source and not source.isspace()}
-            if self.caller:
-                passed = self.caller.given()
-                needs = {key: parameters_in(self.raw[key]) for key in self._given}
-                self._given = {key for key, names in needs.items() if not names or not names.isdisjoint(passed)}
         return self._given
+
+    def _keys_by_parameter(self) -> dict[str | None, list[str]]:
+        """This is worked out once for a call in a template's source, which may have hundreds of arguments."""
+        if self._arguments.by_parameter is None:
+            self._arguments.by_parameter = {}
+            for key, source in self.raw.items():
+                for name in (parameters_in(source) or [None]) if source.strip() else []:
+                    self._arguments.by_parameter.setdefault(name, []).append(key)
+        return self._arguments.by_parameter
 
     def value(self, key: str) -> str:
         """An argument that is given, as `{{{key}}}` would show it."""
         if key not in self._expanded:
-            value = self._expand(self.raw[key])
-            self._expanded[key] = value if key in self._unnamed else value.strip(WHITESPACE)
+            value = self.raw[key]
+            if "{" in value:
+                value = self._expand(value)
+            self._expanded[key] = value if key in self._arguments.unnamed else value.strip(WHITESPACE)
         return self._expanded[key]
 
     def values_read(self) -> str:

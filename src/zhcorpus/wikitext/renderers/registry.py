@@ -32,12 +32,13 @@ def _conversion_rules(call: Call) -> str:
     """NoteTA applies its rules in the order of their numbers, whatever their order on the page."""
     rules = call.page.rules
     for key in sorted(call.names(), key=lambda key: (len(key), key)):
-        if "{{{" in call.get(key):  # A parameter that was not given is no rule.
+        value = call.get(key)
+        if "{{{" in value:  # A parameter that was not given is no rule.
             continue
         if key.isdigit():
-            rules.own.append(call.get(key))
-        elif key[:1] == "G" and key[1:].isdigit() and call.get(key):
-            rules.groups.append(call.get(key))
+            rules.own.append(value)
+        elif key[:1] == "G" and key[1:].isdigit() and value:
+            rules.groups.append(value)
     rules.title = call.get("T") or rules.title
     return ""
 
