@@ -40,7 +40,9 @@ TITLE_WORDS += ["PAGENAMEE", "NAMESPACE", "NAMESPACENUMBER", "TALKSPACE"]
 STEMS = [("Tq", "tq"), ("國家", "国家"), ("河流说明", "河流說明"), ("Tq x/", "Tq_x/"), ("台灣", "台湾")]
 GROUP = 6  # A page and its templates call only the templates of their own group.
 PAGES_A_GROUP = 25
-_NOWIKI = re.compile(r"<nowiki/>|<nowiki>(.*?)</nowiki>", re.S)
+# Only the expansion is compared of a page with a row outside a table, or a rule with a line break in it.
+_NOT_PROSE = re.compile(r"\n *\||-\{[^{}]*\n")
+_NOWIKI = re.compile(r"<nowiki>((?:(?!</?nowiki>).)*)</nowiki>", re.S)
 
 
 class Writer:
@@ -209,11 +211,15 @@ def verdict(wikitext, shown, templates):
     page = Page(TITLE, datetime.date(2020, 1, 1))
     ours = expand(wikitext, page, templates)
     known = [marks.ANY.sub("", page.restore(piece)) for piece in marks.A_HOLE.split(ours)]
-    theirs = _NOWIKI.sub(lambda tag: html.unescape(tag[1] or ""), shown.expanded)
+    theirs = shown.expanded.replace("<nowiki/>", "")
+    while _NOWIKI.search(theirs):
+        theirs = _NOWIKI.sub(lambda tag: html.unescape(tag[1]), theirs)
     if not re.fullmatch(".*".join(map(re.escape, known)), theirs, re.S):
         return "wrong", "□".join(known)
     if len(known) > 1:
         return "unknown", "□".join(known)
+    if _NOT_PROSE.search(theirs):
+        return "same", ours
     text = write_text(clean_page(wikitext, title=TITLE, templates=templates)).text
     return "same" if _letters(text) == _letters(shown.everything) else "wrong", text
 

@@ -30,6 +30,8 @@ from zhcorpus.wikitext.write.text import write_text
         ("{{#time:xoY年n月j日G時|20200304050607}}", "109年3月4日5时"),
         ("{{#expr:1/20000}} {{#expr:3 &lt; 4}} {{formatnum:1.0E+15}} {{formatnum:-5}}", "5.0E-5 1 1,000,000,000,000,000 −5"),
         ("{{plural:2|2=兩|一|多}}{{plural:1|一|多}}{{plural:3|一|多}}", "两一多"),
+        ("-{H|zh-cn:水;zh-tw:山}-\n a = b\n\n山", "a = b\n\n水"),
+        ("甲是河。建於{{#time:Y|2020-03-04 3:05 PM+2 weeks}}年。", "甲是河。"),
         ("甲是河。名為{{#language:ja}}。", "甲是河。"),
         ("甲是河。網址是{{fullurl:甲}}。\n\n見[{{fullurl:甲}} 此頁]。", "甲是河。\n\n见此页。"),
         ("甲是河。長{{{1}}}里。", "甲是河。"),

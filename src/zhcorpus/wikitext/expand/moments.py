@@ -44,6 +44,8 @@ def read_moment(text: str, today: date | None) -> datetime | None:
     if not text.isascii() or _NO_SUCH_DAY.fullmatch(text):  # The wiki reads no 2020年3月 either.
         raise BadTime
     text = text.lower()
+    if "m+" in text:  # PHP wants a space after AM or PM.
+        return None
     months, shift = 0, timedelta()
     if _A_YEAR.fullmatch(text) and today:  # A year alone means today's date in that year.
         text += f"-{today.month}-{today.day}"

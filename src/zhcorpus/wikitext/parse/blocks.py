@@ -2,6 +2,7 @@
 
 import re
 
+from zhcorpus.script.markup import RuleChange
 from zhcorpus.wikitext import marks
 from zhcorpus.wikitext.document import Formula, Listing
 from zhcorpus.wikitext.page import Page
@@ -48,7 +49,9 @@ def resolve_indented_code(text: str, page: Page) -> str:
     """Lines that start with a space become a listing, as on the wiki, unless they are prose that was indented."""
 
     def as_listing(found: re.Match[str]) -> str:
-        if _NOT_IN_CODE.search(found[0]) or any(isinstance(piece, Formula) for piece in page.held_in(found[0])):
+        if _NOT_IN_CODE.search(found[0]) or any(
+            isinstance(piece, Formula | RuleChange) for piece in page.held_in(found[0])
+        ):
             return found[0]
         code = marks.ANY.sub("", page.restore(found[0].replace("\n ", "\n"))).strip("\n").rstrip()
         if not _is_code(code):

@@ -24,7 +24,7 @@ class KeyedArguments:
 def keyed(arguments: list[str], expand_key: Callable[[str], str] | None = None) -> KeyedArguments:
     """Give each argument its key. Of two with the same key, the later one counts."""
     values = {}
-    unnamed = set()
+    unnamed: set[str] = set()
     position = 0
     for argument in arguments:
         key, equals, value = argument.partition(marks.EQUALS)
