@@ -36,14 +36,16 @@ def drop_reference_sections(document: Document) -> None:
         end = start + 1
         while suspicion and end < len(sections) and sections[end].level > sections[start].level:
             end += 1
-        family = sections[start:end]
-        document.sections += _without_sources(family, suspicion, document.losses) if suspicion else family
+        if suspicion:
+            document.sections += _without_sources(sections[start:end], suspicion, document.losses)
+        else:
+            document.sections.append(sections[start])
         start = end
 
 
 def _without_sources(family: list[Section], suspicion: str, losses: Losses) -> list[Section]:
     prose = {block: plain(block.text) for section in family for block in section.blocks if isinstance(block, Prose)}
-    tables = [block for section in family for block in section.blocks if isinstance(block, Table | Infobox)]
+    tables = [block for section in family for block in section.blocks if isinstance(block, (Table, Infobox))]
     staying = {block: words for block, words in prose.items() if _may_stay(block, words, suspicion)}
     if suspicion == "doubtful" and 2 * sum(map(len, staying.values())) >= sum(map(len, prose.values())):
         return family

@@ -24,11 +24,11 @@ _IS_NO_ASIDE = re.compile(r".[^（(]|\w\(|...\)[\w=+*/^×]|\w...\w|[\n。！？]
 
 def flattened(text: Text) -> str:
     """The text as one string, with `HOLE` for an unknown value, and a dollar sign for a formula or code."""
-    return "".join(map(_flat, text))
+    return "".join([part if isinstance(part, str) else _stand_in(part) for part in text])
 
 
-def _flat(part: Inline) -> str:
-    if isinstance(part, Formula | Code | Listing):
+def _stand_in(part: Inline) -> str:
+    if isinstance(part, (Formula, Code, Listing)):
         return "$"
     return HOLE if isinstance(part, Unknown) else plain([part])
 
