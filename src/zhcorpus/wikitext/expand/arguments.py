@@ -45,12 +45,17 @@ class Arguments:
 Function = Callable[[Arguments], str]
 
 
+def has_hidden_characters(text: str) -> bool:
+    """Whether it holds a mark or a heading. MediaWiki's functions see a serial number in each tag and heading."""
+    return "==" in text or marks.ANY.search(text) is not None
+
+
 def of_plain_text(function: Function) -> Function:
-    """Make a function that counts or cuts its arguments give an unknown value if a mark is among them."""
+    """Make a function that counts or cuts its arguments give an unknown value if we do not know their characters."""
 
     def guarded(arguments: Arguments) -> str:
         arguments.expand = cache(arguments.expand)  # The function will ask for them again.
-        if any(marks.ANY.search(arguments[i]) for i in range(min(len(arguments), 3))):
+        if any(has_hidden_characters(arguments[i]) for i in range(min(len(arguments), 3))):
             return arguments.origin.hole()
         return function(arguments)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from zhcorpus.wikitext import marks
-from zhcorpus.wikitext.expand.arguments import Arguments, Function
+from zhcorpus.wikitext.expand.arguments import Arguments, Function, has_hidden_characters
 from zhcorpus.wikitext.namespaces import FILE, MEDIA, SPECIAL, read_title
 from zhcorpus.wikitext.preprocess.nodes import WHITESPACE, Node, SwitchIndex
 from zhcorpus.wikitext.renderers.numbers.arithmetic import BadExpression, UnknownResult, reckon
@@ -46,8 +46,8 @@ def _comparable(text: str) -> object:
 
 
 def _are_equal(left: str, right: str, arguments: Arguments) -> bool | None:
-    """None if we cannot tell. MediaWiki numbers each tag, so two that look the same may or may not be equal."""
-    if arguments.is_unknown(left + right) or (marks.ANY.search(left) and marks.ANY.search(right)):
+    """None if we cannot tell. Two tags or headings that look the same may or may not be equal."""
+    if arguments.is_unknown(left + right) or (has_hidden_characters(left) and has_hidden_characters(right)):
         return None
     return left == right or _comparable(left) == _comparable(right)
 
@@ -166,7 +166,7 @@ def _index_of(cases: list[str]) -> SwitchIndex:
         if is_last and not equals:
             break
         key = key.strip(WHITESPACE)
-        if "{{" in key or marks.ANY.search(key):
+        if "{{" in key or has_hidden_characters(key):
             computed.append(place)
         else:
             plain.setdefault(_comparable(key), place)
