@@ -7,6 +7,8 @@ INSTALL := -m pip install --quiet --no-compile --constraint constraints.txt
 COMPILE := -W ignore -m compileall -q -j 0 -x '/(tests|transformers/models)/|/_typing_312|/py312_' .venv/lib
 SLOW ?= slow
 SOURCES := pyproject.toml constraints.txt
+# The slow tests and the manual's recipes hand our output to these.
+CHECKED_WITH := datatrove duckdb megatron-core playwright sentence-transformers
 
 .PHONY: demo test lint test-all pins
 
@@ -53,11 +55,11 @@ $(BIN)/python:
 	touch $@ .venv/.run
 
 .venv/.all: .venv/.test
-	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,models,push]' megatron-core playwright
+	$(BIN)/python $(INSTALL) -e '.[dev,tiktoken,models,push]' $(CHECKED_WITH)
 	-$(BIN)/python $(COMPILE)
 	touch $@
 
 pins:
 	rm -rf build/pins && $(PYTHON) -m venv build/pins
-	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,models,push,bench]' megatron-core playwright
+	build/pins/bin/python -m pip install --quiet '.[dev,tiktoken,models,push,bench]' $(CHECKED_WITH)
 	build/pins/bin/python -m pip freeze --exclude zhcorpus | sed 's/+.*//' > constraints.txt

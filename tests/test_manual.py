@@ -6,8 +6,10 @@ import re
 import shlex
 import shutil
 import sys
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -188,9 +190,33 @@ def a_file_is_converted(reader, printed):
 
 @after(r"^zhcorpus export .*chunks\.jsonl")
 def chunks_are_short_markdown_and_then_a_month_passes(reader, printed):
+    from transformers import AutoTokenizer
+
     texts = [piece["text"] for piece in records(reader.folder / "chunks.jsonl")]
-    assert "## 历史\n\n它已经倒塌。" in texts and max(map(len, texts)) <= int(reader.option("--max-chars"))
+    longest = max(map(len, AutoTokenizer.from_pretrained(reader.terminal.env["MODEL"])(texts)["input_ids"]))
+    assert "石桥\n\n石桥在河上。\n\n## 历史\n\n它已经倒塌。" in texts
+    assert 100 < longest <= int(reader.option("--max-tokens"))
     reader.site.legacy(NEXT_DUMP, packed(dump_xml(wiki_pages(edited=True))))
+
+
+@after(r"SentenceTransformer\(")
+def the_nearest_chunk_answers_the_question(reader, printed):
+    assert "岚湖是岚州最大的淡水湖" in printed and f"/wiki/{quote('岚湖')}" in printed
+
+
+@after(r"import duckdb")
+def duckdb_counts_the_categories(reader, printed):
+    counts = Counter(name for article in articles(reader.wiki / "latest-zh-cn") for name in article["categories"])
+    ((name, number),) = counts.most_common(1)
+    assert re.search(rf"{name}\W+{number}\b", printed)
+
+
+@after(r"NGramsDecontFilter")
+def datatrove_drops_only_the_article_that_the_benchmark_quotes(reader, printed):
+    import pyarrow.parquet as pq
+
+    kept = {row["metadata"]["title"] for row in pq.read_table(reader.folder / "decontaminated").to_pylist()}
+    assert {article["title"] for article in articles(reader.wiki / "latest-zh-cn")} - kept == {"雾溪"}
 
 
 @after(r"^zhcorpus export .*--since")
@@ -198,10 +224,10 @@ def the_changes_are_exactly_the_pieces_that_were_added_and_removed(reader, print
     embedded = {piece["piece_id"]: piece["text"] for piece in records(reader.folder / "chunks.jsonl")}
     changes = records(reader.argument("export", 2))
     assert sorted((piece["change"], piece.get("text") or embedded[piece["piece_id"]]) for piece in changes) == [
-        ("added", "# 新站\n\n新站刚刚开通。"),
-        ("added", "## 历史\n\n它去年重修。"),
-        ("removed", "# 旧站\n\n旧站即将拆除。"),
-        ("removed", "## 历史\n\n它已经倒塌。"),
+        ("added", "新站\n\n新站刚刚开通。"),
+        ("added", "石桥\n\n石桥在河上。\n\n## 历史\n\n它去年重修。"),
+        ("removed", "旧站\n\n旧站即将拆除。"),
+        ("removed", "石桥\n\n石桥在河上。\n\n## 历史\n\n它已经倒塌。"),
     ]
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,10 +12,13 @@ import pytest
 from support.commands import call, run
 from support.dumps import page
 from support.releases import make_release
+from tokenizers import Tokenizer, models
+from tokenizers.pre_tokenizers import ByteLevel
+from tokenizers.processors import TemplateProcessing
 
 from zhcorpus.corpus.schema import SCHEMA
 
-RIVER = "霧溪是一條河。它很長。\n== 歷史 ==\n=== 古代 ===\n先民種茶。\n\n後來種稻。"
+RIVER = "霧溪是一條河。它很長。\n== 歷史 ==\n=== 古代 ===\n先民種茶。\n\n後來種稻。[[Category:河流]]"
 PAGES = [page(1, "霧溪", RIVER), page(2, "嵐山", "嵐山很高。"), page(3, "舊鎮", "舊鎮已廢。")]
 NEXT_PAGES = [
     page(1, "霧溪", RIVER.replace("種稻", "種麥")),
@@ -50,7 +54,9 @@ def test_a_piece_names_its_article_and_headings(months, tmp_path, capsys):
     assert "Wrote 5 pieces" in call(capsys, "export", months[0], tmp_path / "a.jsonl", "--unit", "paragraph")[1]
     first, second, third, *_ = records(tmp_path / "a.jsonl")
     assert (first["id"], first["title"], first["headings"], first["text"]) == (1, "雾溪", [], "雾溪是一条河。它很长。")
-    assert first["url"].startswith("https://wiki.example/wiki/")
+    assert first["section_url"] == first["url"] == f"https://wiki.example/wiki/{quote('霧溪')}"
+    assert second["section_url"] == third["section_url"] == f"{first['url']}#{quote('古代')}"
+    assert (first["revision_id"], first["categories"]) == (10, ["河流"])
     assert (second["headings"], second["text"]) == (["历史", "古代"], "历史\n\n古代\n\n先民种茶。")
     assert (third["headings"], third["text"]) == (["历史", "古代"], "后来种稻。")
 
@@ -99,7 +105,7 @@ def test_a_record_has_changed_if_any_of_its_own_fields_has_but_its_revision(tmp_
     old = make_release(tmp_path, "2026-11-01", pages("镇", "小河", "==", 1), no_train=True)
     new = make_release(tmp_path, "2026-12-01", pages("市", "大河", "===", 2), no_train=True)
     assert len({pq.read_table(release.shards()[0])["revision_id"][-1].as_py() for release in (old, new)}) == 2
-    for unit, expected in {"article": ["changed 1", "changed 2", "changed 3"], "section": []}.items():
+    for unit, expected in {"article": ["changed 1", "changed 2", "changed 3"], "section": ["changed 1"]}.items():
         call(capsys, "export", new.path, tmp_path / "a.jsonl", "--since", old.path, "--unit", unit)
         assert [f"{record['change']} {record['id']}" for record in records(tmp_path / "a.jsonl")] == expected
 
@@ -148,6 +154,12 @@ def test_a_symlink_and_a_fifo_are_written_through_and_a_mode_is_kept(months, tmp
         (["a.jsonl", "--separator", "x"], "is for plain text"),
         (["a.txt", "--unit", "section", "--unit", "sentence"], "--unit takes one value"),
         (["."], "is a folder"),
+        (["a.txt", "--to", "doc", "--since", "."], "no place for the ids"),
+        (["a.jsonl", "--max-tokens", "9"], "go together"),
+        (["a.jsonl", "--tokenizer", "./absent"], "go together"),
+        (["a.jsonl", "--max-tokens", "9", "--tokenizer", "./absent"], "absent is not a folder"),
+        (["a.jsonl", "--max-tokens", "9", "--tokenizer", "./absent", "--words"], "would not hold"),
+        (["a.jsonl", "--max-chars", "9", "--join-under", "10"], "is more than --max-chars"),
     ],
 )
 def test_output_that_cannot_be_as_asked_is_refused(months, tmp_path, capsys, monkeypatch, words, message):
@@ -169,6 +181,76 @@ def test_an_older_release_gives_what_needs_no_new_column_and_names_the_one_it_la
     for words in [old], [months[0], "--since", old]:
         status, said = call(capsys, "export", *words, tmp_path / "b.jsonl", "--unit", "section")
         assert status == 1 and f"{old} has no column `sections`" in said
+
+
+def test_a_release_from_before_anchors_links_to_its_articles_and_has_not_changed(months, tmp_path, capsys):
+    (shard,) = months[0].glob("corpus/train-*")
+    sections = pa.list_(
+        pa.struct([field for field in SCHEMA.field("sections").type.value_type if field.name != "anchor"])
+    )
+    older_schema = SCHEMA.set(SCHEMA.get_field_index("sections"), pa.field("sections", sections))
+    old, out = tmp_path / "old", tmp_path / "a.jsonl"
+    old.mkdir()
+    pq.write_table(pa.Table.from_pylist(pq.read_table(shard).to_pylist(), older_schema), old / shard.name)
+    call(capsys, "export", old, out, "--unit", "section")
+    assert [piece["section_url"] == piece["url"] for piece in records(out)] == [True] * 4
+    for unit, changed in {"article": 2, "section": 1}.items():
+        said = call(capsys, "export", months[0], out, "--since", old, "--unit", unit)[1]
+        assert "0 added, 0 changed and 0 removed" in said
+        assert f" {changed} changed" in call(capsys, "export", months[1], out, "--since", old, "--unit", unit)[1]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """A tokenizer of bytes that adds two special tokens, and that would cut and pad each text to 16 tokens."""
+    tokenizer = Tokenizer(models.BPE({byte: n for n, byte in enumerate(sorted(ByteLevel.alphabet()))}, []))
+    tokenizer.pre_tokenizer = ByteLevel(add_prefix_space=False)
+    tokenizer.add_special_tokens(["<s>", "</s>"])
+    tokenizer.post_processor = TemplateProcessing("<s> $A </s>", special_tokens=[("<s>", 256), ("</s>", 257)])
+    tokenizer.enable_truncation(16)
+    tokenizer.enable_padding(length=16)
+    folder = tmp_path_factory.mktemp("model")
+    tokenizer.save(str(folder / "tokenizer.json"))
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "PreTrainedTokenizerFast"}')
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        ([35], "雾溪是一条河。它很长。"),  # 33 bytes
+        ([34], "雾溪是一条河。"),
+        ([43, "--with-headings"], "雾溪\n\n雾溪是一条河。它很长。"),
+        ([42, "--with-headings"], "雾溪\n\n雾溪是一条河。"),
+    ],
+)
+def test_a_bound_in_tokens_counts_the_special_ones_and_the_headings(months, model, tmp_path, capsys, words, first):
+    call(
+        capsys,
+        "export",
+        months[0],
+        tmp_path / "a.jsonl",
+        "--unit",
+        "section",
+        "--tokenizer",
+        model,
+        "--max-tokens",
+        *words,
+    )
+    texts = [piece["text"] for piece in records(tmp_path / "a.jsonl")]
+    assert texts[0] == first and max(len(text.encode()) + 2 for text in texts) <= words[0]
+
+
+def test_a_bound_with_no_room_for_a_character_is_refused_before_the_dump_is_read(model, tmp_path, capsys):
+    words = ["absent.xml", "--out", tmp_path / "a.txt", "--tokenizer", model, "--max-tokens", 5]
+    status, said = call(capsys, "extract", *words)
+    assert status == 1 and "--max-tokens must be at least 6" in said
+
+
+def test_a_doc_can_hold_a_piece_on_each_line(months, tmp_path, capsys):
+    call(capsys, "export", months[0], tmp_path / "a.txt", "--to", "doc", "--unit", "sentence", "--join-under", 5)
+    body = "雾溪是一条河。它很长。\n历史 古代\n先民种茶。\n后来种稻。"
+    assert f'title="雾溪">\n雾溪\n\n{body}\n\n</doc>\n<doc id="2" ' in (tmp_path / "a.txt").read_text("utf-8")
 
 
 def test_a_copy_of_a_release_without_its_manifest_is_not_written_into(months, tmp_path, capsys):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.commands import call, environment, run
-from support.dumps import invented_pages, page
+from support.dumps import page
 from support.releases import make_release
 
 from zhcorpus.exporting.words import part_words
@@ -27,7 +27,8 @@ def test_spaces_that_were_there_stay_single():
 
 
 def test_any_number_of_cores_gives_the_same_file_and_leaves_no_trace(tmp_path, capsys):
-    pages = [page(1, "數學", "數學是一門學科。\n== 歷史 ==\n數學歷史悠久。"), *invented_pages(30, 2, sentences=150)]
+    long_pages = [page(number, f"河{number}", f"第{number}條河流很長。" * 450) for number in range(2, 32)]
+    pages = [page(1, "數學", "數學是一門學科。\n== 歷史 ==\n數學歷史悠久。"), *long_pages]
     release = make_release(tmp_path, pages=pages, variant="zh-tw", no_train=True).path
     temporary = tmp_path / "temporary"
     temporary.mkdir()

@@ -4,9 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from support.commands import call, manifest
+from support.commands import articles, call, manifest
 from support.dumps import invented_pages, page
 from support.releases import make_release
+from tokenizers import Tokenizer
 
 from zhcorpus.corpus.schema import is_validation
 from zhcorpus.release.manifest import read_manifest
@@ -32,6 +33,7 @@ def test_too_little_held_out_text_gives_no_figure_anywhere(tmp_path, capsys, cha
     release = release_with(tmp_path, characters)
     record = manifest(release.path)["tokenizer"]
     assert (record["entries"], record["measured_on"], record["figures"]) == (600, None, None)
+    assert manifest(release.path)["estimated_tokens"] is None
     said = all_that_is_said_of(release)
     assert "characters a token" not in said and "too little held-out text" in said
     status, said = call(capsys, "tokenizer", "compare", release.path, "--text", release.path, "--json")
@@ -43,6 +45,14 @@ def test_figures_that_an_older_release_took_from_its_training_text_are_not_shown
     record = read_manifest(stored).tokenizer
     record.figures.characters = 1_000_000
     assert record.measured_on == "train" and record.figures_to_show is None
+
+
+def test_the_estimate_of_the_corpus_is_near_its_real_tokens(tmp_path):
+    pages = [*invented_pages(40, sentences=100), *invented_pages(1, HELD_OUT_ID, sentences=500)]
+    release = make_release(tmp_path, pages=pages, vocab_size=1500)
+    tokenizer = Tokenizer.from_file(str(release.path / "tokenizer/tokenizer.json"))
+    counted = sum(len(tokenizer.encode(article["text"])) for article in articles(release.path))
+    assert manifest(release.path)["estimated_tokens"] == pytest.approx(counted, rel=0.05)
 
 
 def test_enough_held_out_text_gives_the_figures_of_that_text_alone(tmp_path, capsys):

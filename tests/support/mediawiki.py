@@ -67,12 +67,15 @@ class Shown(HTMLParser):
         super().__init__()
         self.expanded = expanded  # This is the wikitext once its templates are expanded.
         self.everything = self.paragraphs = self.cells = ""
+        self.anchors = []  # of the headings
         self._open = []  # Each entry is a tag and its classes.
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         values = {name: value or "" for name, value in attributes}
         classes = set(values.get("class", "").split())
+        if "mw-headline" in classes:
+            self.anchors.append(values["id"])
         if tag in _BLOCKS:
             self.handle_data("\n")
         if "error" in classes or ("new" in classes and ":" in values.get("title", "")):

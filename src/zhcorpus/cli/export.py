@@ -38,7 +38,9 @@ def export(
     options: ExportSettings,
     release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release's folder.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help=_OUT)],
-    workers: Annotated[int | None, typer.Option(min=1, help="Cores for --words. By default all.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Cores for --words and --max-tokens. By default all.")
+    ] = None,
 ) -> None:
     """Write a release's corpus, its pieces or its changes as one file."""
     from zhcorpus.exporting.export import export as export_corpus

@@ -4,7 +4,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-_SECTION = pa.struct({"heading": pa.string(), "level": pa.int32(), "start": pa.int32(), "end": pa.int32()})
+_SECTION = pa.struct(
+    {"heading": pa.string(), "level": pa.int32(), "start": pa.int32(), "end": pa.int32(), "anchor": pa.string()}
+)
 SCHEMA = pa.schema(
     {
         "id": pa.int64(),

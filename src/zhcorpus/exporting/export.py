@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from zhcorpus.errors import ZhcorpusError
+from zhcorpus.exporting.bounds import Bound, load_bound, one_line
 from zhcorpus.exporting.changes import CHANGE, changes, check_comparable
 from zhcorpus.exporting.records import Corpus, Record, open_corpus, open_records, size_of_record
 from zhcorpus.exporting.words import with_words_parted
@@ -26,11 +26,10 @@ from zhcorpus.io.progress import Progress, no_progress
 from zhcorpus.settings import ExportSettings
 
 _COLUMNS_OF_PLAIN_FORMATS = {"text": ("text",), "doc": DOC_COLUMNS}
-_LINE_BREAKS = re.compile(r"\s*\n\s*")
 
 
-def check_export(out: Path, options: ExportSettings) -> texts.Format:
-    """Return the format to write. Refuse what can be refused before any article is read."""
+def check_export(out: Path, options: ExportSettings) -> tuple[texts.Format, Bound]:
+    """Return the format to write and the bound of a piece. Refuse what can be refused before any article is read."""
     kind = format_for(out, options.to, default="jsonl" if options.since else "text")
     if options.since and kind in _COLUMNS_OF_PLAIN_FORMATS:
         raise ZhcorpusError(
@@ -41,24 +40,23 @@ def check_export(out: Path, options: ExportSettings) -> texts.Format:
     check_output_file(out)
     if options.since:
         _refuse_to_damage(open_corpus(options.since).path, out)
-    return kind
+    return kind, load_bound(options, on_one_line=kind in _COLUMNS_OF_PLAIN_FORMATS)
 
 
 def export(
     corpus: Corpus, out: Path, options: ExportSettings, progress: Progress = no_progress, workers: int | None = None
 ) -> Counter[str]:
     """Write the records to `out`. Return how many: by their kind of change, or else all under "written"."""
-    kind = check_export(out, options)
+    kind, bound = check_export(out, options)
     _refuse_to_damage(corpus.path, out)
-    new = open_records(corpus, options)
-    if (
-        kind not in _COLUMNS_OF_PLAIN_FORMATS or options.unit == "section"
-    ):  # Otherwise the headings are not written, and decide no cut.
-        new.require_sections()
+    workers = workers or core_count()
+    new = open_records(corpus, options, bound, workers)
+    if kind not in _COLUMNS_OF_PLAIN_FORMATS or options.unit == "section" or options.with_headings:
+        new.require_sections()  # Otherwise the headings are not written, and decide no cut.
 
     counts: Counter[str] = Counter()
     if options.since:
-        old = open_records(open_corpus(options.since), options)
+        old = open_records(open_corpus(options.since), options, bound, workers)
         check_comparable(old, new)
         old.require_sections()
         records, schema = _counted(changes(old, new), counts), new.schema.append(CHANGE)
@@ -67,7 +65,6 @@ def export(
         records, schema = _counted(new.of(articles), counts), new.schema
     with output_file(out) as file, ExitStack() as stack:
         if options.words:
-            workers = workers or core_count()
             records = with_words_parted(records, stack.enter_context(worker_pool(workers)), workers)
         if kind == "parquet":
             _write_parquet(file, records, schema)
@@ -104,7 +101,7 @@ def _with_a_piece_on_each_line(pieces: Iterable[Record]) -> Iterator[Record]:
     """Yield one record for the pieces of each article."""
     for _, group in groupby(pieces, key=itemgetter("id")):
         of_one_article = list(group)
-        yield of_one_article[0] | {"text": "\n".join(_LINE_BREAKS.sub(" ", piece["text"]) for piece in of_one_article)}
+        yield of_one_article[0] | {"text": "\n".join(one_line(piece["text"]) for piece in of_one_article)}
 
 
 def _timestamp(moment: datetime.datetime) -> str:

@@ -2,16 +2,16 @@
 
 import re
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from zhcorpus.exporting.records import Record, size_of_record
 from zhcorpus.inputs.rewrite import convert_by_sections
 from zhcorpus.io import texts
+from zhcorpus.io.processes import map_lazily
 from zhcorpus.script.converters import convert_and_find_words
 
 _JOB_CHARACTERS = 100_000
@@ -21,14 +21,9 @@ _CUT_IN_A_FOREIGN_WORD = re.compile(rf"{_CUT}(?<={_LETTER}{_CUT})(?={_LETTER})")
 
 
 def with_words_parted(records: Iterable[Record], pool: Executor, workers: int) -> Iterator[Record]:
-    """Yield the records in their order, with spaces in their texts. Only a few jobs wait in memory at a time."""
-    jobs: deque[Future[list[Record]]] = deque()
-    for batch in texts.batched(records, size_of_record, _JOB_CHARACTERS):
-        jobs.append(pool.submit(_part_words_of_records, batch))
-        if len(jobs) > 2 * workers:
-            yield from jobs.popleft().result()
-    for job in jobs:
-        yield from job.result()
+    """Yield the records in their order, with spaces in their texts."""
+    batches = texts.batched(records, size_of_record, _JOB_CHARACTERS)
+    return chain.from_iterable(map_lazily(pool, _part_words_of_records, batches, workers))
 
 
 def _part_words_of_records(records: list[Record]) -> list[Record]:

@@ -4,11 +4,17 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from zhcorpus.errors import ZhcorpusError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 def core_count() -> int:
@@ -38,6 +44,17 @@ def worker_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
             if isinstance(error, BrokenProcessPool):
                 raise ZhcorpusError("A worker was killed, probably for memory: try fewer --workers.") from error
             raise
+
+
+def map_lazily(pool: Executor, work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> Iterator[Result]:
+    """Yield the results in the order of the jobs. Unlike `pool.map`, it takes only a few jobs ahead of its reader."""
+    started: deque[Future[Result]] = deque()
+    for job in jobs:
+        started.append(pool.submit(work, job))
+        if len(started) > 2 * workers:
+            yield started.popleft().result()
+    for future in started:
+        yield future.result()
 
 
 def _end_with_parent() -> None:

@@ -103,6 +103,11 @@ class TokenizerRecord(_Part):
         is_sound = self.figures and self.measured_on == "validation" and self.figures.characters >= FEWEST_CHARACTERS
         return self.figures if is_sound else None
 
+    def estimate_tokens(self, characters: int) -> int | None:
+        """Estimate the tokens of that many characters of the corpus, from those of the validation split."""
+        figures = self.figures_to_show
+        return round(characters * figures.tokens / figures.characters) if figures else None
+
 
 class Family(_Part):
     """Near-identical articles, of which --max-similar has kept the first few."""
@@ -200,6 +205,9 @@ class Manifest(_Part):
     versions: Versions
     tokenizer: TokenizerRecord | None
     counts: Counts
+    estimated_tokens: int | None = (
+        None  # the corpus's size; None without the tokenizer's figures, and in older releases
+    )
     gaps: Gaps
     comparison: Comparison | None
     files: dict[str, ReleaseFile]  # by their path inside the release

@@ -1,9 +1,9 @@
 """The settings of `export`, which `extract` has too."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from zhcorpus.settings.base import Options
 
@@ -14,6 +14,12 @@ class ExportSettings(Options):
         default="article", description="What one record holds."
     )
     max_chars: int | None = Field(default=None, ge=1, description="Cut longer units, at sentence ends and table rows.")
+    max_tokens: int | None = Field(default=None, ge=1, description="Cut units of more tokens, special ones included.")
+    tokenizer: str | None = Field(
+        default=None, description="The model that --max-tokens is for: a folder, a release, or a name on the hub."
+    )
+    with_headings: bool = Field(default=False, description="Start each piece with its title and headings.")
+    join_under: int | None = Field(default=None, ge=1, description="Join a piece of fewer characters to its neighbour.")
     since: Path | None = Field(
         default=None, description="An earlier release: write only what was added, changed or removed after it."
     )
@@ -25,6 +31,18 @@ class ExportSettings(Options):
         default=None, description="In plain text, the line after each article. By default blank."
     )
 
+    @model_validator(mode="after")
+    def _check_combinations(self) -> Self:
+        if bool(self.max_tokens) != bool(self.tokenizer):
+            raise ValueError("--max-tokens and --tokenizer go together: give both.")
+        if self.words and self.max_tokens:
+            raise ValueError("--words adds spaces to the pieces, so --max-tokens would not hold: leave one out.")
+        if self.join_under and self.max_chars and self.join_under > self.max_chars:
+            raise ValueError("--join-under is more than --max-chars, so no piece could be long enough.")
+        return self
+
     @property
     def makes_pieces(self) -> bool:
-        return self.unit != "article" or self.max_chars is not None
+        return self.unit != "article" or bool(
+            self.max_chars or self.max_tokens or self.with_headings or self.join_under
+        )

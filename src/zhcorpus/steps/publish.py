@@ -97,6 +97,7 @@ def _manifest(plan: Plan, release: Release, totals: Totals, tokenizer: SavedToke
         versions=Versions(zhcorpus=__version__, code=release_code_version(), **libraries),
         tokenizer=tokenizer.counts if tokenizer else None,
         counts=totals.counts,
+        estimated_tokens=tokenizer.counts.estimate_tokens(totals.counts.characters) if tokenizer else None,
         gaps=totals.gaps,
         comparison=None,
         files={},

@@ -160,6 +160,7 @@ class Section:
     level: int
     heading: Text
     blocks: list[Block] = field(default_factory=list)
+    anchor: str | None = ""  # This follows `#` in the section's address. It is None if we cannot tell it.
 
 
 @dataclass(slots=True)

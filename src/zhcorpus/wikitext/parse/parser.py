@@ -22,6 +22,7 @@ from zhcorpus.wikitext.losses import Reason
 from zhcorpus.wikitext.names import spaced
 from zhcorpus.wikitext.page import BoxName, ListStart, Page, Placed, QuotationEdge
 from zhcorpus.wikitext.parse import lines
+from zhcorpus.wikitext.parse.anchors import mark_anchors, take_anchor
 from zhcorpus.wikitext.parse.asides import drop_asides
 from zhcorpus.wikitext.parse.blocks import resolve_indented_code, resolve_lists
 from zhcorpus.wikitext.parse.html import strip_html
@@ -37,7 +38,7 @@ _DISAMBIGUATION_TITLE = re.compile(r"[(（]消歧[义義][)）]$")
 
 def parse(text: str, page: Page, variant: str, namespaces: Mapping[str, int]) -> Document:
     """Make the document of expanded wikitext. `variant` takes its side where the page offers a choice of words."""
-    text = resolve_links(text, page, namespaces)
+    text = mark_anchors(resolve_links(text, page, namespaces), page)
     if "<" in text:
         text = drop_asides(text, page)
     text = resolve_tables(text, page)
@@ -102,7 +103,8 @@ class _Builder:
             self._add_placed(self._page.placed(words[0]), words[1:])
         elif kind == lines.HEADING:
             level, name = _level_and_name(words)
-            self.sections.append(Section(level, self._text(name)))
+            name, anchor = take_anchor(name, self._page)
+            self.sections.append(Section(level, self._text(name), [], anchor))
             self._blocks = self.sections[-1].blocks
             self._quotation = 0
         elif kind == lines.UNKNOWN:

@@ -15,6 +15,7 @@ class SectionSpan(TypedDict):
     level: int
     start: int
     end: int
+    anchor: str | None
 
 
 class WrittenArticle(NamedTuple):
@@ -28,8 +29,7 @@ def joined_sections(sections: Iterable[tuple[Section, str]]) -> WrittenArticle:
     for section, text in sections:
         if text:
             texts.append(text)
-            spans.append(
-                SectionSpan(heading=plain(section.heading), level=section.level, start=start, end=start + len(text))
-            )
-            start += len(text) + len(_BLANK_LINE)
+            heading, end = plain(section.heading), start + len(text)
+            spans.append(SectionSpan(heading=heading, level=section.level, start=start, end=end, anchor=section.anchor))
+            start = end + len(_BLANK_LINE)
     return WrittenArticle(_BLANK_LINE.join(texts), spans)
