@@ -4,7 +4,8 @@ import calendar
 import re
 from datetime import date, datetime, timedelta
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+from zhcorpus.wikitext.renderers.dates import MONTHS
+
 _NAME = (
     r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
@@ -64,7 +65,7 @@ def read_moment(text: str, today: date | None) -> datetime | None:
 def _moment(fields: dict[str, str], today: date | None, months: int, shift: timedelta) -> datetime | None:
     """A month or a day that is too large or too small carries over, so 2020-02-30 is the first of March."""
     if "name" in fields:
-        fields["month"] = str(_MONTHS.index(fields["name"][:3]) + 1)
+        fields["month"] = str(MONTHS.index(fields["name"][:3]) + 1)
     if "year" not in fields:
         if today is None:
             return None

@@ -7,8 +7,8 @@ from zhcorpus.wikitext.data import table
 from zhcorpus.wikitext.renderers.call import Call, Renderer
 from zhcorpus.wikitext.renderers.patterns import joined
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<name>{'|'.join(MONTHS)})[a-z]*\.?"
 _FORMS = [
     re.compile(form, re.I)
     for form in (
@@ -31,7 +31,7 @@ def date_parts(text: str) -> Parts:
         if found:
             fields = found.groupdict()
             if "name" in fields:
-                fields["month"] = _MONTHS.index(fields["name"].lower()) + 1
+                fields["month"] = MONTHS.index(fields["name"].lower()) + 1
             numbers = [int(fields[name] or 0) for name in ("year", "month", "day")]
             return numbers[: [*numbers, 0].index(0)]
     return []
@@ -48,8 +48,8 @@ def _parts(call: Call, first: int, count: int = 3) -> Parts:
     parts: Parts = []
     for position in range(first, first + count):
         value = call.get(str(position))
-        if len(parts) == 1 and value[:3].lower() in _MONTHS:
-            value = str(_MONTHS.index(value[:3].lower()) + 1)
+        if len(parts) == 1 and value[:3].lower() in MONTHS:
+            value = str(MONTHS.index(value[:3].lower()) + 1)
         number = _NUMBER.fullmatch(value)
         if not number or not int(number[1]):
             break
