@@ -6,7 +6,7 @@ are then packed into runs, and short runs are joined to their neighbours. All of
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -66,7 +66,10 @@ _Run = list[_Atom]
 
 def _leading(run: _Run) -> _Atom:
     """Return the first atom that is no heading. The run has that atom's headings."""
-    return next((atom for atom in run if not atom.is_heading), run[-1])
+    for atom in run:
+        if not atom.is_heading:
+            return atom
+    return run[-1]
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,8 @@ class _CuttingOfArticle:
                 opens_section = number == 0 and self.cutter.unit == "section"
                 atoms[0].opens_unit = opens_section or self.cutter.unit in ("paragraph", "sentence")
                 if number == 0 and self._starts_with_heading(section):
-                    atoms = [replace(atom, is_heading=True) for atom in atoms]
+                    for atom in atoms:
+                        atom.is_heading = True
                     headings += atoms
                 else:
                     headings = []
@@ -162,7 +166,7 @@ class _CuttingOfArticle:
         if self.cutter.unit == "sentence":
             for line in [lines[0], *lines[2:]] if is_table else lines:
                 yield from self._sentences(line, place)
-        elif self._fits([*headings, whole]) and self._fits([whole]):
+        elif self._fits([whole]) and (not headings or self._fits([*headings, whole])):
             yield whole
         elif is_table:
             yield from self._atoms_of_table(lines, place)
@@ -215,9 +219,10 @@ class _CuttingOfArticle:
             start = end
 
     def _end_of_run(self, unit: _Run, start: int) -> int:
+        """Go as far as fits, and then back to the last place at which a piece may start, if there is one."""
         furthest = start + most_that_fit(len(unit) - start, lambda count: self._fits(unit[start : start + count]))
         good_ends = (end for end in range(furthest, start, -1) if end == len(unit) or self._may_part(unit, end))
-        return next((end for end in good_ends if self._fits(unit[start:end])), furthest)
+        return next((end for end in good_ends if end == furthest or self._fits(unit[start:end])), furthest)
 
     def _without_short_runs(self, runs: list[_Run]) -> list[_Run]:
         """Mend each short run with a neighbour, and first with one of its own section."""
