@@ -26,6 +26,7 @@ def test_spaces_that_were_there_stay_single():
     assert part_words("  New  York 很大\u3000。 \n 是") == "New York 很大 。\n是"
 
 
+@pytest.mark.slow
 def test_any_number_of_cores_gives_the_same_file_and_leaves_no_trace(tmp_path, capsys):
     long_pages = [page(number, f"河{number}", f"第{number}條河流很長。" * 450) for number in range(2, 32)]
     pages = [page(1, "數學", "數學是一門學科。\n== 歷史 ==\n數學歷史悠久。"), *long_pages]
