@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -43,6 +44,25 @@ def test_imports_point_from_the_commands_down_to_the_library():
     assert importers_of("zhcorpus.flows") == {"cli", "flows"}
     assert importers_of("zhcorpus.tasks") == {"flows", "tasks"}
     assert importers_of("zhcorpus.runtime") == {"cli", "flows", "tasks", "runtime"}
+
+
+def test_no_two_folders_import_each_other():
+    """This holds among the folders of each package, at any depth, and also by way of a third folder."""
+    folders = {f"zhcorpus.{name}": ROOT / name for name in ("flows", "tasks")}
+    for path in ROOT.glob("src/zhcorpus/*/**/__init__.py"):
+        folders[".".join(path.parent.relative_to(ROOT / "src").parts)] = path.parent
+    imported = {}
+    for name, folder in folders.items():
+        siblings = [other for other in folders if other != name and other.rpartition(".")[0] == name.rpartition(".")[0]]
+        imports = imports_of(folder)
+        imported[name] = {other for other in siblings if any(f"{each}.".startswith(f"{other}.") for each in imports)}
+    assert "zhcorpus.wikitext.library" in imported["zhcorpus.wikitext.expand"]
+    imported["zhcorpus.release"].discard("zhcorpus.tokenizer")  # The one exception: the report loads the tokenizer.
+    TopologicalSorter(imported).prepare()  # This raises an error that names the folders of a cycle.
+
+
+def test_expand_does_not_call_into_parse():
+    assert not [name for name in imports_of(ROOT / "src/zhcorpus/wikitext/expand") if ".wikitext.parse." in name]
 
 
 def test_each_package_that_we_import_is_declared():
