@@ -241,6 +241,12 @@ def a_script_makes_a_release(reader, printed):
     assert f"{manifest(release_named_in(printed))['counts']['train']} articles" in printed.splitlines()
 
 
+@after(r"^zhcorpus show 雾溪镇")
+def a_page_is_shown(reader, printed):
+    shown = (reader.folder / reader.option("--html")).read_text("utf-8") if "--html" in reader.words else printed
+    assert "(page 1)" in printed and "一座小" in shown
+
+
 @after(r"^zhcorpus releases list")
 def every_release_is_listed(reader, printed):
     assert [each["name"] for each in manifests_in(reader.wiki) if each["name"] not in printed] == []

@@ -9,7 +9,8 @@ from support.stubs import families
 from transformers import AutoTokenizer
 
 from zhcorpus import ZhcorpusError
-from zhcorpus.release.store import Releases
+from zhcorpus.release.store import Release, Releases
+from zhcorpus.show.fate import fate_of
 
 ODD_PAGES = [
     page(901, "同", "一樣的文字。"),
@@ -96,7 +97,9 @@ def test_only_what_changed_is_done_again(corpus, small_dump, task_states):
     shard = next(wiki.glob("work/*/select/*/train.parquet"))
     shard.write_bytes(bytes(shard.stat().st_size))
     next(wiki.glob("work/*/library/*/record.json")).write_text("{")
+    next(wiki.glob(f"work/*/{first.name}.json")).unlink()
     corpus(dump=small_dump, vocab_size=1500)
+    assert "條目7" in fate_of("条目7", Release(first)).wikitext
     reused = {step for step, state in task_states(7) if state == "Cached"}
     assert reused == {"extract", "choose", "tokenizer"}
 

@@ -155,7 +155,7 @@ def test_every_loss_is_in_the_manifest_and_the_report_with_an_example(tmp_path):
 
 
 def test_every_reason_has_a_label():
-    assert figures._LOSSES.keys() == set(Reason)
+    assert figures.LOSS_LABELS.keys() == set(Reason)
 
 
 @pytest.mark.parametrize(

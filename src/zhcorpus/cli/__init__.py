@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from zhcorpus import __version__
-from zhcorpus.cli import corpus, export, releases, text, tokenizer
+from zhcorpus.cli import corpus, export, releases, show, text, tokenizer
 from zhcorpus.cli.command import CheckedCommand, GroupedHelp
 from zhcorpus.cli.terminal import say, warn
 from zhcorpus.errors import explanation
@@ -29,6 +29,7 @@ app.command(cls=GroupedHelp)(corpus.serve)
 app.command(cls=GroupedHelp)(tokenizer.train)
 app.command(cls=CheckedCommand)(text.convert)
 app.command(cls=CheckedCommand)(export.export)
+app.command(cls=CheckedCommand)(show.show)
 app.add_typer(releases.app, name="releases")
 app.add_typer(tokenizer.app, name="tokenizer")
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from zhcorpus.corpus.title_keys import write_title_keys
 from zhcorpus.dump.library_page import LibraryPage
 from zhcorpus.dump.read.extract import TEMPLATES, TITLES, ExtractCounts, extract_range
 from zhcorpus.dump.read.ranges import Range
@@ -24,6 +25,7 @@ def extract_and_index(part: Range, out: Path, with_articles: bool = True) -> Ext
     counts = extract_range(part, out, with_articles)
     write_part(out / PART, map(LibraryPage._make, rows(out / TEMPLATES)), rows(out / TITLES, ["title", "target"]))
     (out / TEMPLATES).unlink()
+    write_title_keys(out / TITLES, out)
     return counts
 
 

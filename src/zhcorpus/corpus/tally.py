@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from zhcorpus.io.parquet import RowWriter, rows
-from zhcorpus.wikitext.losses import Losses
+from zhcorpus.wikitext.losses import Losses, Reason
 
 LOSSES = "losses.parquet"
 _SCHEMA = pa.schema(
@@ -21,14 +21,24 @@ _SCHEMA = pa.schema(
     }
 )
 _MAX_NAME, _MAX_WORDS = 100, 160  # characters
+_NO_WORDS, _AN_ASIDE, _THE_BEST = range(3)
 
 
 @dataclass(slots=True)
 class Lost:
     uses: int
     characters: int
-    example: str  # This is the title of the first page that lost words to it, or else of the first that lost it.
+    example: str  # This is the title of the first page with one of the best examples.
     words: str  # This is the start of what that page lost.
+    worth: int = _NO_WORDS  # of that example
+
+    def offer(self, example: str, words: str, reason: str) -> None:
+        """Take an example if it is better. An unknown template is best shown in a sentence, and not in an aside."""
+        if not words:
+            return
+        worth = _AN_ASIDE if reason == Reason.UNKNOWN_TEMPLATE and "。" not in words else _THE_BEST
+        if worth > self.worth:
+            self.example, self.words, self.worth = example, words, worth
 
 
 class LossTally:
@@ -38,8 +48,8 @@ class LossTally:
     def add_page(self, losses: Losses, title: str) -> None:
         for number, (reason, name, words) in enumerate(losses.drops):
             lost = self._counted((reason, name[:_MAX_NAME]), 1, len(words), title)
-            if not lost.words and (quote := losses.quote(number)):
-                lost.example, lost.words = title, _start_of(quote)
+            if lost.worth < _THE_BEST:
+                lost.offer(title, _start_of(losses.quote(number)), reason)
 
     def _counted(self, key: tuple[str, str], uses: int, characters: int, example: str) -> Lost:
         lost = self.lost.get(key)
@@ -57,9 +67,7 @@ class LossTally:
     def read(self, paths: Iterable[Path]) -> None:
         for path in paths:
             for reason, name, uses, characters, example, words in rows(path):
-                lost = self._counted((reason, name), uses, characters, example)
-                if words and not lost.words:
-                    lost.example, lost.words = example, words
+                self._counted((reason, name), uses, characters, example).offer(example, words, reason)
 
 
 def _start_of(quote: str) -> str:

@@ -7,7 +7,7 @@ from zhcorpus.wikitext.losses import Reason
 
 Rows = list[tuple[str, str]]
 
-_LOSSES: dict[str, str] = {
+LOSS_LABELS: dict[str, str] = {
     Reason.UNKNOWN_TEMPLATE: "Unknown templates in sentences",
     Reason.UNKNOWN_BOX: "Unknown templates on a line of their own",
     Reason.SECTION: "Sections of sources and links",
@@ -27,7 +27,7 @@ _LOSSES: dict[str, str] = {
 
 def losses(gaps: Gaps) -> list[tuple[str, Loss]]:
     """Each reason for which something was dropped from articles. Those that a user can help to mend come first."""
-    found = [(label, gaps.losses.get(reason)) for reason, label in _LOSSES.items()]
+    found = [(label, gaps.losses.get(reason)) for reason, label in LOSS_LABELS.items()]
     return [(label, loss) for label, loss in found if loss and loss.uses]
 
 

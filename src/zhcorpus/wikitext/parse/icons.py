@@ -30,7 +30,7 @@ def file_link(name: str, options: str, page: Page) -> str:
         return text
     if text and page.is_whole:
         return only_in_a_cell(text)
-    page.losses.add(Reason.CAPTION, "File", options)
+    page.losses.add(Reason.CAPTION, "File", options, f"[[File:{name}|{options}]]")
     return marks.PICTURE
 
 

@@ -1,0 +1,47 @@
+"""`show`, which tells what became of one page."""
+
+import gc
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zhcorpus.cli.releases import DataDir, Wiki
+from zhcorpus.cli.terminal import say
+from zhcorpus.errors import ZhcorpusError
+from zhcorpus.io.files import local_path, write_text
+from zhcorpus.release.links import LATEST
+from zhcorpus.release.store import find_release
+from zhcorpus.settings import Settings
+
+_NAME = "A title in either script, an alias, or a page's id. Where a number is a title too, id:12 is the id."
+_HTML = "Write a page with the wikitext and the text side by side, and the losses marked."
+
+
+def show(
+    name: Annotated[str, typer.Argument(metavar="TITLE-OR-ID", help=_NAME)],
+    data_dir: DataDir = Settings.model_fields["data_dir"].default,
+    release: Annotated[str, typer.Option(metavar="NAME", help="A release's name, link or folder.")] = LATEST,
+    wiki: Wiki = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help=_HTML)] = None,
+) -> None:
+    """Show an article's text and all that was dropped from it, or why a page is not in the corpus."""
+    if html and local_path(html).is_dir():
+        raise ZhcorpusError(f"--html takes a file, and {html} is a folder.")
+    found = find_release(release, data_dir, wiki)
+    gc.disable()  # Most of the time goes into loading the cleaner, and the collector would add a third to it.
+    try:
+        from zhcorpus.show.fate import fate_of
+        from zhcorpus.show.terminal import head_of, lines_of
+
+        fate = fate_of(name, found)
+        if html:
+            from zhcorpus.show.html import html_of
+
+            write_text(html, html_of(fate))
+            say(*head_of(fate), f"Wrote {html}.")
+        else:
+            say(*lines_of(fate))
+    finally:
+        gc.freeze()  # Nor need it go through all those objects when the process ends.
+        gc.enable()

@@ -1,0 +1,1 @@
+"""`zhcorpus show`: what became of one page, from a release and the files that its run left in `work/`."""
