@@ -60,7 +60,7 @@ def download(settings: SiteSettings) -> None:
 
         paths = flow(**parameters_of(settings))
     say(f"The dump is in {Path(paths[0]).parent}, until you delete it. Copy the whole folder to use it elsewhere.")
-    say(f"  zhcorpus run {_dump_options(paths)}")
+    say(f"  zhcorpus run {_dump_options(paths)}", f"  zhcorpus extract {shlex.join(paths)} --out wiki.txt")
 
 
 @with_options(Settings)

@@ -43,7 +43,10 @@ def input_format(path: Path, encoding: str) -> InputFormat:
         raise ZhcorpusError(f"zhcorpus does not read {suffix} files: take the text out of {path} first.")
     start = texts.start_of(path, encoding)
     if _DUMP.match(start):
-        command = shlex.join(["zhcorpus", "run", "--dump", str(path)])
-        raise ZhcorpusError(f"{path} is a wiki's dump, whose markup is not text. Make a release of it first: {command}")
+        name = shlex.quote(str(path))
+        raise ZhcorpusError(
+            f"{path} is a wiki's dump, whose markup is not text. Clean it first, with "
+            f"`zhcorpus extract {name} --out wiki.txt`, or make a release with `zhcorpus run --dump {name}`."
+        )
     # A pipe has no suffix, and neither have WikiExtractor's files of JSON Lines.
     return "jsonl" if not suffix and _JSON_RECORD.match(start) else named or "text"

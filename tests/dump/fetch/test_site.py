@@ -80,7 +80,7 @@ def test_a_real_status_file_is_understood(site, shared):
 
 
 def test_an_unreachable_site_suggests_the_ways_around():
-    with pytest.raises(ZhcorpusError, match=r"refused.*HTTPS_PROXY.*--mirror.*--dump"):
+    with pytest.raises(ZhcorpusError, match=r"refused.*HTTPS_PROXY.*--mirror.*--dump.*docs/tutorial.zh-CN.md"):
         find(f"http://127.0.0.1:{free_port()}")
 
 

@@ -20,6 +20,10 @@ _LEGACY_JOBS = (
     "articlesdumprecombine",
 )
 _MIRROR_PREFIX = "/dumps"  # Mirrors of the whole site keep the legacy dumps in this folder.
+_OTHER_WAYS = (
+    "Set HTTPS_PROXY, name another site with --mirror, or fetch the dump elsewhere and pass --dump. "
+    "docs/tutorial.zh-CN.md lists the mirrors, and shows a proxy and a jump host."
+)
 
 
 class NoSuchDump(TryLater):
@@ -37,8 +41,7 @@ class Site:
         try:
             return self._newest() if date == "latest" else self._dated(date)
         except NoConnection as error:
-            advice = "Set HTTPS_PROXY, name another site with --mirror, or fetch the dump elsewhere and pass --dump."
-            raise TryLater(f"{error} {advice}") from error
+            raise TryLater(f"{error} {_OTHER_WAYS}") from error
 
     def _newest(self) -> Source:
         dates = self._dates()
