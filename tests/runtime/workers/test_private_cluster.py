@@ -39,6 +39,7 @@ def test_the_ports_of_a_private_cluster_are_closed_to_other_users_and_it_leaves_
         ours = set(psutil.Process().children(recursive=True)) - others
         listening = listening_in([psutil.Process(), *ours]) - our_ports
         assert {address.ip for address in listening} == {"127.0.0.1"}
+        assert 8787 not in {address.port for address in listening}
         answers = {address.port: http_answers(address.port) for address in listening}
         assert set().union(*answers.values()) <= {404}
         tls_ports = [port for port in answers if not answers[port]]

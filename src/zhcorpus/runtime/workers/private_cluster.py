@@ -39,6 +39,7 @@ def _scheduler(threads: int) -> Iterator[Client]:
             protocol="tls",
             host="127.0.0.1",
             dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # or it would take Dask's usual port, 8787
             silence_logs=logging.CRITICAL,
         ) as cluster,
         Client(cluster) as client,
