@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from prefect import State, flow, unmapped
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from zhcorpus.dump.local import header_of
 from zhcorpus.errors import TryLater

@@ -35,7 +35,7 @@ LONGEST = (
     "test_manual.py",
     "test_a_year.py",
     "test_faults.py",
-    "test_dask_cluster.py",
+    "test_users_cluster.py",
     "test_serve.py",
     "test_wheel.py",
 )

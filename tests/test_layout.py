@@ -57,7 +57,6 @@ def test_no_two_folders_import_each_other():
         imports = imports_of(folder)
         imported[name] = {other for other in siblings if any(f"{each}.".startswith(f"{other}.") for each in imports)}
     assert "zhcorpus.wikitext.library" in imported["zhcorpus.wikitext.expand"]
-    imported["zhcorpus.release"].discard("zhcorpus.tokenizer")  # The one exception: the report loads the tokenizer.
     TopologicalSorter(imported).prepare()  # This raises an error that names the folders of a cycle.
 
 

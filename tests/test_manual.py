@@ -29,7 +29,7 @@ NOT_RUN = {
     r"^(make|pip install|source \.venv)": "It installs what this test runs in.",
     r"^ssh ": "It needs a second machine.",
     r"^docker ": "It needs a Docker engine.",
-    r"--dask tcp://": "It needs the reader's cluster. test_dask_cluster.py starts one.",
+    r"--dask tcp://": "It needs the reader's cluster. test_users_cluster.py starts one.",
     r"^prefect (work-pool|deploy|worker) ": "It needs the reader's own server. test_serve.py deploys to one.",
     r"^# steps/outputs\.py": "It is a sketch of changes to three files.",
 }
@@ -98,6 +98,7 @@ class Reader:
     def _as_typed(self, code):
         """Put the reader's own mirror, port, files and releases in place of the manual's."""
         mirror = self.site.url.replace("://", f"://{MIRROR_LOGIN}@")
+        code = re.sub(r" --mirror https://\S+", "", code)
         code = re.sub(r"\bzhcorpus (run|download|serve)\b", rf"\g<0> --mirror {mirror}", code)
         code = code.replace("zhcorpus serve", f"zhcorpus serve --port {self.port}").replace(":4200", f":{self.port}")
         code = code.replace("/some/file.xml.bz2", str(self.folder / "zhwiki-20261201.xml.bz2"))
@@ -158,6 +159,19 @@ def a_run_makes_the_release_that_was_asked_for(reader, printed):
 @after(r"^zhcorpus run --max-articles")
 def a_trial_from_the_site_says_what_it_lacks(reader, printed):
     assert re.search(r"Warning: .*trial.*templates", printed)
+
+
+@after(r"\bzhcorpus download\b")
+def a_download_names_its_folder(reader, printed):
+    assert f"data/zhwiki/work/downloads/{FIRST_DUMP}" in printed
+
+
+@after(r"^zhcorpus extract ")
+def an_extract_is_simplified_text_with_its_words_parted_if_that_was_asked(reader, printed):
+    lines = (reader.folder / reader.option("--out")).read_text("utf-8").splitlines()
+    assert any(
+        re.fullmatch("石桥 在 河 ?上 。" if "--words" in reader.words else "石桥在河上。", line) for line in lines
+    )
 
 
 @after(r"^zhcorpus export .*\.jsonl\.zst")

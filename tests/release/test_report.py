@@ -8,10 +8,10 @@ from support.releases import make_release
 
 from zhcorpus.release.manifest import FailedPage
 from zhcorpus.release.report import figures, markdown
-from zhcorpus.release.report.describe import Sample, from_the_prose, write_card_and_report
 from zhcorpus.release.report.summary import summary_of
-from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
+from zhcorpus.steps.reporting import Sample, from_the_prose, write_card_and_report
 from zhcorpus.tokenizer.folder import load
+from zhcorpus.tokenizer.kinds import token_spans, vocabulary_by_kind
 from zhcorpus.wikitext.losses import Reason
 
 PAGES = [

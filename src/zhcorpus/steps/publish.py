@@ -24,13 +24,13 @@ from zhcorpus.release.manifest import (
     write_manifest,
 )
 from zhcorpus.release.recorded import recorded_settings, settings_digest
-from zhcorpus.release.report.describe import write_card_and_report
 from zhcorpus.release.store import Release, Releases
 from zhcorpus.settings import Settings
 from zhcorpus.steps.code import LIBRARIES, release_code_version
 from zhcorpus.steps.counts import Totals
 from zhcorpus.steps.outputs import RawShard, SavedTokenizer, SelectedShard
 from zhcorpus.steps.plan import Plan
+from zhcorpus.steps.reporting import write_card_and_report
 from zhcorpus.steps.work import clear_older_work
 
 

@@ -8,6 +8,7 @@ from email.utils import mktime_tz, parsedate_tz
 
 import requests
 import urllib3
+from requests.auth import HTTPBasicAuth
 
 from zhcorpus import __version__
 from zhcorpus.errors import Transient, ZhcorpusError
@@ -43,7 +44,7 @@ class Http:
                 method,
                 url,
                 headers=headers,
-                auth=self.login,
+                auth=HTTPBasicAuth(*self.login) if self.login else None,
                 stream=True,
                 timeout=(CONNECT_SECONDS, timeout),
             ) as response:

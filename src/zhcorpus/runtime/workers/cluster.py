@@ -8,7 +8,7 @@ from dask.system import CPU_COUNT
 from distributed import KilledWorker
 from prefect.context import FlowRunContext
 from prefect.settings import PREFECT_API_URL, temporary_settings
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.runtime.run_logs import hide_tracebacks_of_explained_errors

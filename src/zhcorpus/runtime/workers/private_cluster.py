@@ -15,7 +15,7 @@ from zhcorpus.runtime.server.client import send_pending_events_and_logs
 from zhcorpus.runtime.workers import worker_processes
 
 _SEND_SECONDS = 5
-_CONFIG = {
+_CONFIG: dict[str, object] = {
     # The scheduler and each worker always listen for HTTP, with no password. With no routes, they answer only 404.
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],

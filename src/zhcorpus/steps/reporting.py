@@ -17,10 +17,10 @@ from zhcorpus.io.sizes import format_size
 from zhcorpus.release.manifest import Manifest, TokenizerRecord
 from zhcorpus.release.report import figures, markdown
 from zhcorpus.release.report.templates import render
-from zhcorpus.release.report.vocabulary import token_spans, vocabulary_by_kind
 from zhcorpus.release.report.warnings import warnings_of
 from zhcorpus.release.store import Release
 from zhcorpus.tokenizer.folder import load
+from zhcorpus.tokenizer.kinds import token_spans, vocabulary_by_kind
 from zhcorpus.wikitext.library.wikis import what_does_not_apply
 
 _SAMPLES, _CANDIDATES, _SAMPLE_CHARACTERS = 3, 300, 1500
