@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from zhcorpus.io.parquet import RowWriter, rows
+from zhcorpus.io.parquet import WORK_LEVEL, open_writer, rows
 from zhcorpus.script.folding import simplified_characters
 
 TITLE_KEYS = "title_keys.parquet"
@@ -29,6 +29,6 @@ def title_key(title: str) -> int:
 
 
 def write_title_keys(titles: Path, out: Path) -> None:
-    with RowWriter(out / TITLE_KEYS, _SCHEMA) as keys:
-        for (title,) in rows(titles, ["title"]):
-            keys.add([title_key(title)], 0)
+    keys = [title_key(title) for (title,) in rows(titles, ["title"])]
+    with open_writer(out / TITLE_KEYS, _SCHEMA, WORK_LEVEL) as writer:
+        writer.write_table(pa.table([keys], schema=_SCHEMA))

@@ -39,7 +39,8 @@ def title_of(page: bytes) -> str:
 
 
 def id_of(page: bytes) -> int:
-    return int(_found(_ID, page) or 0)
+    found = _ID.search(page)
+    return int(found[1]) if found else 0
 
 
 def target_of(redirect: bytes) -> str | None:
