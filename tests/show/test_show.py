@@ -47,6 +47,7 @@ PAGES = [
     page(17, "頭髮", "頭髮是長在頭上的毛髮，有很多。"),
     page(18, "头发", "头发是一首很有名的歌曲的名字。"),
     page(19, "舊名", "#REDIRECT [[短文]]", redirect="短文"),
+    page(20, "缺文", "").replace(b'xml:space="preserve"', b'bytes="99"'),
 ]
 FILTERS = {"min_chars": 8, "exclude_category": ["行星"]}
 
@@ -130,6 +131,7 @@ def test_a_number_is_first_a_title_and_the_page_with_that_id_is_named(show):
         ("9", "It is a duplicate of 甲本 (page 8)."),
         ("talk:数学", "It is in another namespace than the articles."),
         ("刪文", "Its text was deleted from the wiki."),
+        ("缺文", "The dump does not have its text."),
         ("斷鏈", "It is a redirect to 無此頁."),
     ],
 )
@@ -149,6 +151,12 @@ def test_a_redirect_is_named_and_followed(show):
 def test_a_page_that_was_left_out_shows_what_it_had(show):
     assert "==== Its text would be: 5 characters ====\n\n短文很短。" in show("短文")
     assert "[infobox] Infobox 鎮: {{Infobox 鎮|人口=3}}" in show("空頁")
+
+
+def test_a_page_that_the_cleaner_refused_says_so(show, tmp_path, monkeypatch):
+    monkeypatch.setattr("zhcorpus.wikitext.cleaner.MAX_CHARACTERS", 100)
+    make_release(tmp_path, pages=[page(1, "甲", "甲是山。"), page(2, "乙", "乙" * 101)], no_train=True)
+    assert "could not be read or cleaned. The page has 101 characters" in show("乙", data_dir=tmp_path / "data")
 
 
 def test_a_stub_names_the_first_of_its_family(show, tmp_path):
@@ -290,7 +298,12 @@ def test_the_page_has_the_wikitext_beside_the_text_with_the_losses_marked(show, 
     ]
     assert "== 歷史 ==\n它起於計數<mark" in history and ">它起于计数。</p>" in history
     assert "Nothing of this section stays." in see_also
+
+
+def test_the_page_goes_to_a_file_or_a_stream_and_never_over_a_release(show, release, tmp_path):
+    assert show("数学", "--html", "-").strip().endswith("</html>")
     assert "is a folder" in show("数学", "--html", tmp_path, status=1)
+    assert "would damage the release" in show("数学", "--html", release.path / "report.html", status=1)
 
 
 @pytest.mark.slow

@@ -8,8 +8,6 @@ import typer
 
 from zhcorpus.cli.releases import DataDir, Wiki
 from zhcorpus.cli.terminal import say
-from zhcorpus.errors import ZhcorpusError
-from zhcorpus.io.files import local_path, write_text
 from zhcorpus.release.links import LATEST
 from zhcorpus.release.store import find_release
 from zhcorpus.settings import Settings
@@ -26,8 +24,10 @@ def show(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help=_HTML)] = None,
 ) -> None:
     """Show an article's text and all that was dropped from it, or why a page is not in the corpus."""
-    if html and local_path(html).is_dir():
-        raise ZhcorpusError(f"--html takes a file, and {html} is a folder.")
+    from zhcorpus.io.outputs import check_output_file, is_stream, output_file
+
+    if html:
+        check_output_file(html)
     found = find_release(release, data_dir, wiki)
     gc.disable()  # Most of the time goes into loading the cleaner, and the collector would add a third to it.
     try:
@@ -38,8 +38,10 @@ def show(
         if html:
             from zhcorpus.show.html import html_of
 
-            write_text(html, html_of(fate))
-            say(*head_of(fate), f"Wrote {html}.")
+            with output_file(html) as file:
+                file.write(html_of(fate).encode())
+            if not is_stream(html):
+                say(*head_of(fate), f"Wrote {html}.")
         else:
             say(*lines_of(fate))
     finally:
