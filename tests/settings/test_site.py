@@ -36,6 +36,14 @@ def test_the_mirror_gets_its_password(site, tmp_path, typed, meant):
     assert fetch(with_login(site.url, SECRET + typed) + "/", tmp_path) == b"BZh"
 
 
+def test_the_password_may_be_in_netrc(site, tmp_path, monkeypatch):
+    site.legacy("2026-12-01", b"BZh")
+    site.login = f"me:{SECRET}"
+    (tmp_path / "netrc").write_text(f"machine 127.0.0.1 login me password {SECRET}\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    assert fetch(site.url, tmp_path) == b"BZh"
+
+
 @pytest.mark.parametrize(
     ("state", "message"),
     [
