@@ -15,6 +15,7 @@ def test_spellings_of_a_date_are_one_date(spelling):
 
 def test_the_docs_give_every_setting_with_its_default():
     docs = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
-    documented = dict(re.findall(r"(?m)^\| `--([a-z-]+)[^|]*\| `?([^|`]*)`? ?\|", docs))
+    rows = re.findall(r"(?m)^\| `--([a-z-]+)[^|]*\| `?([^|`]*)`? ?\|", docs)
+    documented = {(option, default.strip()) for option, default in rows}  # Two commands may have an option of one name.
     for name, field in (Settings.model_fields | EncodeSettings.model_fields).items():
-        assert documented[name.replace("_", "-")].strip() == str(field.default or ""), name
+        assert (name.replace("_", "-"), str(field.default or "")) in documented
