@@ -166,9 +166,9 @@ def test_pruning_spares_a_release_whose_run_was_killed_before_it_moved_the_links
 
 def test_taking_the_lock_removes_what_a_killed_run_left(month, releases):
     release = month(5)
-    leftovers = [releases.folder / ".a.tmp", next(releases.folder.glob("work/*/*")) / ".b.tmp"]
+    leftovers = [releases.folder / ".a.tmp", releases.folder / "work/2026-05-01-aa/convert/.b.tmp"]
     for leftover in leftovers:
-        leftover.mkdir()
+        leftover.mkdir(parents=True)
     with releases.locked(print):
         assert not any(leftover.exists() for leftover in leftovers)
     assert release.damage() == []
