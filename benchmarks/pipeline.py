@@ -1,6 +1,6 @@
-"""The whole job beside the usual tools: `pipeline.py DUMP...`, for the same pages in one or more bzip2 layouts.
+"""The whole job beside the usual tools: `pipeline.py ROUNDS DUMP...`, for the same pages in one or more bzip2 layouts.
 
-Each figure is the median of three rounds. A ratio is taken within each round, because a machine's speed drifts.
+Each figure is the median of the rounds. A ratio is taken within each round, because a machine's speed drifts.
 """
 
 import sys
@@ -10,10 +10,9 @@ from statistics import median
 
 from processes import PEERS, ZHCORPUS, Cost, cost_of
 
-ROUNDS = 3
-RUN, NO_TRAIN, MARKDOWN = "zhcorpus run", "zhcorpus run --no-train", "zhcorpus run --no-train --format markdown"
+RUN, EXTRACT = "zhcorpus run", "zhcorpus extract"
 EXTRACTOR, RECIPE = "wikiextractor --no-templates", "the reference recipe"
-RATIOS = ((RECIPE, RUN), (EXTRACTOR, NO_TRAIN), (MARKDOWN, NO_TRAIN))
+RATIOS = ((RECIPE, RUN), (EXTRACTOR, EXTRACT))
 Costs = dict[str, Cost]
 
 
@@ -25,12 +24,10 @@ def one_round(dumps: list[Path], folder: Path) -> dict[Path, Costs]:
     """OpenCC and `tokenizers` get the same text from every layout, so they run only once."""
     costs: dict[Path, Costs] = {}
     for number, dump in enumerate(dumps):
-        run = [*ZHCORPUS, "run", "--dump", dump, "--data-dir"]
         costs[dump] = {
-            RUN: cost_of([*run, folder / f"whole-{number}"]),
+            RUN: cost_of([*ZHCORPUS, "run", "--dump", dump, "--data-dir", folder / f"whole-{number}"]),
             EXTRACTOR: cost_of([*PEERS, "wikiextractor", dump, folder / f"extracted-{number}"]),
-            NO_TRAIN: cost_of([*run, folder / f"text-{number}", "--no-train"]),
-            MARKDOWN: cost_of([*run, folder / f"markdown-{number}", "--no-train", "--format", "markdown"]),
+            EXTRACT: cost_of([*ZHCORPUS, "extract", dump, "--out", folder / f"wiki-{number}.txt"]),
         }
     converting = cost_of([*PEERS, "opencc", folder / "extracted-0", folder / "text.txt"])
     training = cost_of([*PEERS, "tokenizers", folder / "text.txt", folder / "tokenizer.json"])
@@ -52,11 +49,11 @@ def print_medians(dump: Path, rounds: list[Costs]) -> None:
         print(f"{slower} ÷ {faster}: {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
 
 
-def main(dumps: list[Path]) -> None:
+def main(count: int, dumps: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         cost_of([*ZHCORPUS, "run", "--sample", "--data-dir", scratch])  # numba compiles once on each machine.
     rounds = []
-    for number in range(1, ROUNDS + 1):
+    for number in range(1, count + 1):
         with tempfile.TemporaryDirectory() as scratch:
             rounds.append(one_round(dumps, Path(scratch)))
         for dump, costs in rounds[-1].items():
@@ -67,4 +64,4 @@ def main(dumps: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    main(int(sys.argv[1]), [Path(argument) for argument in sys.argv[2:]])

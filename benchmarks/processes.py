@@ -1,7 +1,6 @@
 """Timing whole processes, with everything that they start, and printing them side by side."""
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -27,13 +26,14 @@ class Cost:
     on_one_core: float = 0  # the seconds in which the machine had fewer than one and a half cores busy
 
 
-def _cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def _busy_seconds() -> float:
+    """Count the whole machine's processor time, since that of a worker which is killed is not passed to its parent."""
+    times = psutil.cpu_times()
+    return times.user + times.system
 
 
 def cost_of(command: Sequence[object]) -> Cost:
-    started, cpu = time.perf_counter(), _cpu_of_children()
+    started, cpu = time.perf_counter(), _busy_seconds()
     memory = largest_worker = 0
     on_one_core, sampled = 0.0, started
     psutil.cpu_percent()  # Each call tells how busy the machine has been since the call before.
@@ -53,7 +53,7 @@ def cost_of(command: Sequence[object]) -> Cost:
         if process.returncode:
             log.seek(0)
             raise subprocess.SubprocessError(f"{command} failed:\n{log.read()[-2000:].decode(errors='replace')}")
-    return Cost(time.perf_counter() - started, _cpu_of_children() - cpu, memory, largest_worker, on_one_core)
+    return Cost(time.perf_counter() - started, _busy_seconds() - cpu, memory, largest_worker, on_one_core)
 
 
 def print_costs(costs: Mapping[str, Cost], baseline: str) -> None:
