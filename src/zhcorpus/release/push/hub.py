@@ -12,7 +12,7 @@ from pathlib import Path
 from huggingface_hub import CommitOperationAdd, HfApi, get_session, get_token, hf_raise_for_status
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.hf_api import RepoFile
-from huggingface_hub.utils import build_hf_headers, parse_ratelimit_headers  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from zhcorpus.errors import Transient, ZhcorpusError
 from zhcorpus.io.files import checksum
@@ -25,6 +25,8 @@ _XET_REFUSAL = re.compile(r"\((4\d\d) [\w ]+\), domain: (\S+)")
 _SECRET = re.compile(r"\bhf_\w+|(?<=\w)\?\S+=\S*")  # a token, or the query that signs an address
 _LONGEST_REASON = 400  # characters
 _RATE_WINDOW = 300  # the seconds for which the hub counts requests
+# The header is like `"api";r=0;t=55`. The library reads it too, but not in the versions that transformers 4 allows.
+_SECONDS_TO_RESET = re.compile(r"\bt=(\d+)")
 
 
 class Dataset:
@@ -116,8 +118,8 @@ class Dataset:
     def _explain_answer(self, answer: HfHubHTTPError) -> ZhcorpusError:
         error = self._explain_status(answer.response.status_code, answer.server_message or "")
         if isinstance(error, Transient) and answer.response.status_code == 429:
-            limit = parse_ratelimit_headers(answer.response.headers)
-            error.retry_after = min(limit.reset_in_seconds, _RATE_WINDOW) if limit else 0
+            reset = _SECONDS_TO_RESET.search(answer.response.headers.get("RateLimit", ""))
+            error.retry_after = min(int(reset[1]), _RATE_WINDOW) if reset else 0
         return error
 
     def _explain_status(self, status: int, reason: str = "") -> ZhcorpusError:
