@@ -24,7 +24,7 @@ class Step:
 
 def pages():
     """The README, then the pages in the order of its table, then any that it does not list."""
-    listed = re.findall(r"(?m)^\| \[.*?\]\((docs/[\w-]+\.md)\)", (ROOT / "README.md").read_text("utf-8"))
+    listed = re.findall(r"(?m)^\| \[.*?\]\((docs/[\w.-]+\.md)\)", (ROOT / "README.md").read_text("utf-8"))
     present = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
     return list(dict.fromkeys(["README.md", *listed, *present]))
 
