@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -41,6 +42,12 @@ def seconds(function: Callable[[str], object], texts: Sequence[str], rounds: int
     return statistics.median(times)
 
 
+def clean_or_refuse(wikitext: str) -> None:
+    """A page beyond a limit is refused, and that must be quick too."""
+    with suppress(zhcorpus.ZhcorpusError):
+        zhcorpus.clean(wikitext)
+
+
 def page(markup: str | tuple[str, str], size: int) -> str:
     count = size // len("".join(markup).encode())
     return markup * count if isinstance(markup, str) else markup[0] * count + markup[1] * count
@@ -63,7 +70,7 @@ def main(dump: Path) -> None:
 
     print(f"\n| Markup | {LARGE:,} bytes | Growth (linear is {LARGE // SMALL}) |\n|---|--:|--:|")
     for markup in HOSTILE:
-        small, large = (seconds(zhcorpus.clean, [page(markup, size)], 1) for size in (SMALL, LARGE))
+        small, large = (seconds(clean_or_refuse, [page(markup, size)], 1) for size in (SMALL, LARGE))
         print(f"| {markup!r} | {large:.2f} s | {large / small:.1f} |", flush=True)
 
 

@@ -126,5 +126,7 @@ class Page:
 
 def _mark(codes: range, index: int) -> str:
     if index >= len(codes):
-        raise ZhcorpusError(f"The page has more than {len(codes):,} formulae, cells or unknown templates.")
+        raise ZhcorpusError(
+            f"The page has more than {len(codes):,} repeated headings, formulae, cells or unknown templates."
+        )
     return chr(codes[index])
