@@ -22,6 +22,9 @@ _CONFIG: dict[str, object] = {
     # Dask's tuning of malloc and its sampling profiler suit arrays, and slow down code that makes many small strings.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.worker.profile.enabled": False,
+    # Each process would wake 50 times a second, and ask the system for figures twice, for a dashboard that is off.
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "60s",
 }
 
 
