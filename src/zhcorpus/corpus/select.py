@@ -1,6 +1,7 @@
 """The select step: each article that was chosen goes to its split."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,18 @@ class SelectCounts:
     beside_text: dict[str, int]  # links and Wikidata ids, and in Markdown images and captions
 
 
+def chosen_articles(clean: Path, chosen: Path, columns: list[str] | None = None) -> Iterator[tuple[str, pa.Table]]:
+    """Yield the articles of a shard that stay, some at a time, with their split. `columns` must hold `id`."""
+    # The ids of the whole dump are gone through once, and not for each row group.
+    chosen_ids = np.intersect1d(_ids_in(chosen), _ids_in(clean), assume_unique=True)
+    for group in row_groups(clean, columns):
+        ids = group["id"].to_numpy()
+        kept, validation = np.isin(ids, chosen_ids), is_validation(ids)
+        for split, rows in zip(SPLITS, (kept & ~validation, kept & validation), strict=True):
+            if rows.any():
+                yield split, group.filter(rows)
+
+
 def select_shard(clean: Path, chosen: Path, out: Path) -> SelectCounts:
     """Write `train.parquet` and `validation.parquet`, and return their sizes."""
     sizes: Counter[str] = Counter()
@@ -33,37 +46,31 @@ def select_shard(clean: Path, chosen: Path, out: Path) -> SelectCounts:
     parts: Counter[str] = Counter()
     beside_text: Counter[str] = Counter()
     schema = published_schema(pq.read_schema(clean))
-    # The ids of the whole dump are gone through once, and not for each row group.
-    chosen_ids = np.intersect1d(_ids_in(chosen), _ids_in(clean), assume_unique=True)
     with ExitStack() as stack:
-        writers = [stack.enter_context(open_writer(out / f"{split}.parquet", schema)) for split in SPLITS]
-        for group in row_groups(clean):
-            ids = group["id"].to_numpy()
-            kept, validation = np.isin(ids, chosen_ids), is_validation(ids)
-            for split, writer, rows in zip(SPLITS, writers, (kept & ~validation, kept & validation), strict=True):
-                if rows.any():
-                    writer.write_table(group.select(schema.names).filter(rows))
-                sizes[split] += int(rows.sum())
-            characters = group["characters"].to_numpy()[kept]
+        writers = {split: stack.enter_context(open_writer(out / f"{split}.parquet", schema)) for split in SPLITS}
+        for split, articles in chosen_articles(clean, chosen):
+            writers[split].write_table(articles.select(schema.names))
+            characters = articles["characters"].to_numpy()
+            sizes[split] += len(articles)
             sizes["characters"] += int(characters.sum())
-            sizes["text_bytes"] += int(pc.binary_length(group["text"]).to_numpy()[kept].sum())
+            sizes["text_bytes"] += pc.sum(pc.binary_length(articles["text"])).as_py()
             lengths.update((2 ** np.log2(characters).astype(int)).tolist())
-            beside_text.update(_beside_text(group, kept))
+            beside_text.update(_beside_text(articles))
             for part, column in zip(PARTS, PART_COLUMNS, strict=True):
-                if column.name in group.column_names:
-                    parts[part] += int(group[column.name].to_numpy()[kept].sum())
+                if column.name in articles.column_names:
+                    parts[part] += pc.sum(articles[column.name]).as_py()
     return SelectCounts(
         sizes["train"], sizes["validation"], sizes["characters"], sizes["text_bytes"], lengths, parts, beside_text
     )
 
 
-def _beside_text(group: pa.Table, kept: NDArray[np.bool_]) -> dict[str, int]:
+def _beside_text(articles: pa.Table) -> dict[str, int]:
     counts = {
-        "links": len(pc.list_flatten(group["links"].filter(kept))),
-        "wikidata_ids": pc.count(group["wikidata_id"].filter(kept)).as_py(),
+        "links": len(pc.list_flatten(articles["links"])),
+        "wikidata_ids": pc.count(articles["wikidata_id"]).as_py(),
     }
-    if IMAGES.name in group.column_names:
-        captions = pc.struct_field(pc.list_flatten(group[IMAGES.name].filter(kept)), "caption")
+    if IMAGES.name in articles.column_names:
+        captions = pc.struct_field(pc.list_flatten(articles[IMAGES.name]), "caption")
         counts |= {"images": len(captions), "captions": int(np.count_nonzero(pc.binary_length(captions)))}
     return counts
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zhcorpus.corpus.schema import is_validation, published_schema
+from zhcorpus.corpus.schema import published_schema
+from zhcorpus.corpus.select import chosen_articles
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import find_splits, release_at
 from zhcorpus.io import texts
@@ -73,16 +73,14 @@ class ChosenCorpus:
     def batches(self, split: str, columns: Sequence[str], progress: Progress) -> Iterator[pa.RecordBatch]:
         """Read each shard once. The validation split, one article in 200, waits in memory until the end."""
         advance = counting(progress, "write", len(self.clean), "shards")
-        chosen = np.sort(pq.read_table(self.chosen)["id"].to_numpy())
-        waiting = []
+        waiting: list[pa.RecordBatch] = []
         for shard in self.clean:
-            for batch in texts.parquet_batches(shard, list(dict.fromkeys(["id", *columns]))):
-                ids = batch["id"].to_numpy()
-                is_chosen = np.searchsorted(chosen, ids, "right") > np.searchsorted(chosen, ids, "left")
-                if split != "validation":
-                    yield batch.select(columns).filter(is_chosen & ~is_validation(ids))
-                if split != "train":
-                    waiting.append(batch.select(columns).filter(is_chosen & is_validation(ids)))
+            for its_split, articles in chosen_articles(shard, self.chosen, list(dict.fromkeys(["id", *columns]))):
+                batches = articles.select(columns).to_batches(texts.BATCH_ROWS) if split in ("all", its_split) else []
+                if its_split == "train":
+                    yield from batches
+                else:
+                    waiting += batches
             advance(1)
         yield from waiting
 

@@ -20,6 +20,7 @@ import pyarrow.parquet as pq
 from zhcorpus.errors import ZhcorpusError
 
 BLOCK = 1 << 20  # characters
+BATCH_ROWS = 256
 Item = TypeVar("Item")
 Format = Literal["text", "doc", "jsonl", "parquet"]
 FORMATS: dict[str, Format] = {
@@ -103,7 +104,7 @@ def parquet_schema(path: Path) -> pa.Schema:
 
 def parquet_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
     with _reading(path), pq.ParquetFile(path) as file:
-        yield from file.iter_batches(256, columns=columns, use_threads=False)
+        yield from file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
 
 
 def parquet_records(batch: pa.RecordBatch, path: Path) -> list[dict[str, Any]]:
