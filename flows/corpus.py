@@ -5,6 +5,7 @@ from pathlib import Path
 from prefect import State, flow, unmapped
 from prefect_dask.task_runners import DaskTaskRunner
 
+from zhcorpus.corpus.convert import ConvertOptions
 from zhcorpus.dump.local import header_of
 from zhcorpus.errors import TryLater
 from zhcorpus.flows.parameters import as_flow_parameter, failing_in_one_sentence, run_name
@@ -14,7 +15,7 @@ from zhcorpus.release.store import Release
 from zhcorpus.runtime.workers.cluster import dask_workers
 from zhcorpus.settings import Settings
 from zhcorpus.settings.signatures import expand_settings
-from zhcorpus.steps.corpus import ConvertOptions, LibraryOptions, filters_of
+from zhcorpus.steps.corpus import LibraryOptions, filters_of
 from zhcorpus.steps.counts import add_up
 from zhcorpus.steps.outputs import RawShard
 from zhcorpus.steps.plan import Plan, releases_of

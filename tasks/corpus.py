@@ -3,8 +3,9 @@
 from functools import partial
 
 from zhcorpus.corpus.choose import Filters
+from zhcorpus.corpus.convert import ConvertOptions
 from zhcorpus.steps import corpus as steps
-from zhcorpus.steps.corpus import ConvertOptions, LibraryOptions
+from zhcorpus.steps.corpus import LibraryOptions
 from zhcorpus.steps.dump_shards import DumpShard, TableFile
 from zhcorpus.steps.outputs import (
     ChosenArticles,

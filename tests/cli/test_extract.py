@@ -15,8 +15,9 @@ PAGES = [
     page(900, "同", "一樣的文字。"),
     page(901, "也同", "一样的文字。"),
     page(902, "歧", "甲{{disambig}}"),
-    page(903, "站", "洛汶屬於{{線|甲}}。\n== 歷史 ==\n它很舊。"),
-    page(904, "Template:線", "{{{1}}}線", 10),
+    page(903, "鄰", "它在[[站]]旁邊。"),
+    page(904, "站", "洛汶屬於{{線|甲}}。\n== 歷史 ==\n它很舊。"),
+    page(905, "Template:線", "{{{1}}}線", 10),
 ]
 
 
@@ -24,6 +25,8 @@ PAGES = [
     ("name", "settings", "options"),
     [
         ("wiki.txt", {}, []),
+        ("validation.jsonl", {}, ["--split", "validation"]),
+        ("wiki.jsonl", {}, []),
         ("all.parquet", {"format": "markdown"}, []),
         ("pieces.jsonl", {"variant": "zh-tw", "format": "markdown"}, ["--unit", "section"]),
     ],
@@ -35,7 +38,7 @@ def test_the_file_equals_the_export_of_a_release(tmp_path, capsys, name, setting
     as_for_run = [word for setting, value in settings.items() for word in (f"--{setting}", value)]
     assert call(capsys, "extract", dump, "--out", ours, *as_for_run, *options)[0] == 0
     assert call(capsys, "export", release.path, exported, *options)[0] == 0
-    assert ours.read_bytes() == exported.read_bytes()
+    assert ours.read_bytes() == exported.read_bytes() != b""
     assert list(ours.parent.iterdir()) == [ours]
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from support.dumps import dump_xml, invented_pages
+from zhcorpus.corpus.convert import ConvertOptions
 from zhcorpus.dump import local
 from zhcorpus.dump.sql.table_files import with_local_tables
 from zhcorpus.dump.trial import TRIAL, write_trial
@@ -46,7 +47,7 @@ def carry_out(plan):
         write_trial([shard.range.path], plan.settings.max_articles, work / TRIAL, lambda _: None)
         raw = steps.extract(*shards_of(work / TRIAL, "trial"), work / "extract-trial")
     values = _wikidata_values(plan, raw, library, facts, work) if plan.settings.wikidata else None
-    options = steps.ConvertOptions(plan.settings.variant, plan.settings.format, "https://wiki.example/wiki/")
+    options = ConvertOptions(plan.settings.variant, plan.settings.format, "https://wiki.example/wiki/")
     clean = steps.convert(raw, library, facts, options, work / "convert", values)
     sketched = [steps.sketch(clean, work / "sketch")] if plan.settings.max_similar else []
     chosen = steps.choose([clean], sketched, steps.filters_of(plan.settings), work / "choose")

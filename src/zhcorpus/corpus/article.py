@@ -45,6 +45,7 @@ class ArticleMaker:
     format: str
     article_url: str  # This comes before a title.
     facts: ConvertedFacts | None = None  # from the SQL tables
+    with_links: bool = True  # If not, that column is empty.
 
     def articles(self, pages: Iterable[RawArticle], on_failure: Callable[[SkippedPage], None]) -> Iterator[Article]:
         for batch in batched(pages, lambda raw: len(raw.text) + _PAGE_OVERHEAD, _BATCH_CHARACTERS):
@@ -72,8 +73,12 @@ class ArticleMaker:
         redirects = convert_names([library.redirects_to(raw.id) for raw in batch], self.variant, library)
         ids = [raw.id for raw in batch]
         facts = self.facts.of_pages(ids, documents) if self.facts else map(facts_from_text, documents)
-        links = _link_finder(self.templates).links_of(ids, [raw.text for raw in batch])
-        return list(map(self._article, batch, documents, facts, redirects, links))
+        return list(map(self._article, batch, documents, facts, redirects, self._links(batch)))
+
+    def _links(self, batch: list[RawArticle]) -> list[list[int]]:
+        if not self.with_links:
+            return [[] for _ in batch]
+        return _link_finder(self.templates).links_of([raw.id for raw in batch], [raw.text for raw in batch])
 
     def _article(
         self, raw: RawArticle, document: Document, facts: PageFacts, redirects: list[str], links: list[int]

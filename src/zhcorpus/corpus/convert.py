@@ -21,6 +21,14 @@ CLEAN = "clean.parquet"
 
 
 @dataclass(frozen=True)
+class ConvertOptions:
+    variant: str
+    format: str
+    article_url: str
+    with_links: bool = True  # Finding them is a twentieth of the work.
+
+
+@dataclass(frozen=True)
 class ConvertCounts:
     dropped: dict[str, int]  # whole articles, by reason
     missing_groups: dict[str, int]  # how many pages name each conversion group that the dump lacks
@@ -40,14 +48,7 @@ def _worker_facts(facts: Path, variant: str, library: Library) -> ConvertedFacts
 
 
 def convert_shard(
-    raw: Path,
-    library: Path,
-    facts: Path | None,
-    variant: str,
-    format: str,
-    article_url: str,
-    out: Path,
-    values: Path | None = None,
+    raw: Path, library: Path, facts: Path | None, values: Path | None, options: ConvertOptions, out: Path
 ) -> ConvertCounts:
     """Write the clean articles, what they have lost, and the pages that give no article."""
     dropped: list[DroppedPage] = []
@@ -55,9 +56,11 @@ def convert_shard(
     failures: list[SkippedPage] = []
     tally = LossTally()
     templates = worker_templates(library, values)
-    converted_facts = _worker_facts(facts, variant, templates.library) if facts else None
-    maker = ArticleMaker(templates, variant, format, article_url, converted_facts)
-    with RowWriter(out / CLEAN, clean_schema(format)) as clean:
+    converted_facts = _worker_facts(facts, options.variant, templates.library) if facts else None
+    maker = ArticleMaker(
+        templates, options.variant, options.format, options.article_url, converted_facts, options.with_links
+    )
+    with RowWriter(out / CLEAN, clean_schema(options.format)) as clean:
         for article in maker.articles(map(RawArticle._make, rows(raw)), failures.append):
             if article.facts.is_disambiguation:
                 dropped.append(DroppedPage(article.raw.id, "disambiguation"))
@@ -69,7 +72,7 @@ def convert_shard(
             if not article.row["text"]:
                 dropped.append(DroppedPage(article.raw.id, "empty"))
                 continue
-            clean.add(_with_work_columns(article, format), len(article.row["text"]))
+            clean.add(_with_work_columns(article, options.format), len(article.row["text"]))
     dropped += [DroppedPage(page.id, "failed", page.error) for page in failures]
     with RowWriter(out / DROPPED, DROPPED_SCHEMA) as writer:
         for page in dropped:

@@ -40,6 +40,11 @@ class Export:
     bound: Bound  # of a piece
 
     @property
+    def has_all_columns(self) -> bool:
+        """Whether each record is a whole row of the corpus, and not a piece or the text alone."""
+        return not (self.options.makes_pieces or self.kind in _COLUMNS_OF_PLAIN_FORMATS)
+
+    @property
     def text_format(self) -> TextFormat:
         return TextFormat(self.kind, self.options.makes_pieces, self.options.separator)
 

@@ -40,6 +40,6 @@ def extract(
     if not (options.words or options.max_tokens):  # These two share out less than a shard.
         workers = min(workers, len(shards_of_local_dump(source)))
     with tempfile.TemporaryDirectory(prefix=".zhcorpus-", dir=beside) as work, worker_pool(workers) as pool:
-        made = make_corpus(source, settings, Path(work), pool, progress)
+        made = make_corpus(source, settings, plan.has_all_columns, Path(work), pool, progress)
         corpus = ChosenCorpus(settings.dump[0], made.clean, made.chosen, source.wiki, settings.variant)
         return export(corpus, plan, progress, workers, pool), page_warnings(made.articles, made.gaps)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from zhcorpus.corpus.choose import CHOSEN, Filters, choose_articles
-from zhcorpus.corpus.convert import CLEAN, convert_shard
+from zhcorpus.corpus.convert import CLEAN, ConvertOptions, convert_shard
 from zhcorpus.corpus.index import LIBRARY, extract_and_index, make_library
 from zhcorpus.corpus.select import select_shard
 from zhcorpus.corpus.sketch import SKETCHES, sketch_shard
@@ -39,13 +39,6 @@ class LibraryOptions:
     namespaces: dict[str, int]
     rules: Sequence[Path] = ()  # the user's files
     is_partial: bool = False  # whether only the start of the dump was read
-
-
-@dataclass(frozen=True)
-class ConvertOptions:
-    variant: str
-    format: str
-    article_url: str
 
 
 def filters_of(settings: Settings) -> Filters:
@@ -86,8 +79,7 @@ def convert(
 ) -> CleanShard:
     inputs = raw.folder / ARTICLES, library.folder / LIBRARY, facts.folder if facts else None
     values_file = values.folder / VALUES if values else None
-    step = partial(convert_shard, *inputs, options.variant, options.format, options.article_url, values=values_file)
-    return CleanShard.build(out, step, raw.label)
+    return CleanShard.build(out, partial(convert_shard, *inputs, values_file, options), raw.label)
 
 
 def sketch(clean: CleanShard, out: Path) -> SketchedShard:

@@ -9,7 +9,7 @@ from typing import TypeVar
 import pyarrow.parquet as pq
 
 from zhcorpus.corpus.choose import CHOSEN
-from zhcorpus.corpus.convert import CLEAN
+from zhcorpus.corpus.convert import CLEAN, ConvertOptions
 from zhcorpus.dump.local import header_of
 from zhcorpus.dump.source import Source
 from zhcorpus.io.progress import Progress, counting
@@ -30,7 +30,9 @@ class CleanCorpus:
     gaps: Gaps
 
 
-def make_corpus(source: Source, settings: Settings, work: Path, pool: Executor, progress: Progress) -> CleanCorpus:
+def make_corpus(
+    source: Source, settings: Settings, with_links: bool, work: Path, pool: Executor, progress: Progress
+) -> CleanCorpus:
     """Make the corpus of a local dump in the folder `work`. Its shards are not written again as splits."""
 
     def for_each(step: Callable[..., _Output], shards: Sequence[object], *shared: object) -> list[_Output]:
@@ -45,10 +47,11 @@ def make_corpus(source: Source, settings: Settings, work: Path, pool: Executor, 
     header = header_of(Path(source.files[0].location))
     tables = [pool.submit(steps.table, file, work / "table" / file.checksum) for file in local_tables(source)]
     raw = for_each(steps.extract, shards_of_local_dump(source))
-    library = steps.library(raw, steps.LibraryOptions(source.wiki, header.namespaces, settings.rules), work / "library")
+    library_options = steps.LibraryOptions(source.wiki, header.namespaces, settings.rules)
+    library = pool.submit(steps.library, raw, library_options, work / "library").result()
     rows = [table.result() for table in tables]
     facts = steps.facts(raw, rows, header.namespaces, work / "facts") if rows else None
-    options = steps.ConvertOptions(settings.variant, settings.format, header.article_url)
+    options = ConvertOptions(settings.variant, settings.format, header.article_url, with_links)
     clean = for_each(steps.convert, raw, library, facts, options)
     sketched = for_each(steps.sketch, clean) if settings.max_similar else []
     chosen = steps.choose(clean, sketched, steps.filters_of(settings), work / "choose")
