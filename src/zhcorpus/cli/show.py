@@ -1,5 +1,6 @@
 """`show`, which tells what became of one page."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -27,18 +28,25 @@ def show(
     For a page that is not in the corpus, say why.
     """
     from zhcorpus.io.outputs import check_output_file, is_stream, output_file
-    from zhcorpus.show.fate import fate_of
-    from zhcorpus.show.terminal import head_of, lines_of
 
     if html:
         check_output_file(html)
-    fate = fate_of(name, find_release(release, data_dir, wiki))
-    if html:
-        from zhcorpus.show.html import html_of
+    found = find_release(release, data_dir, wiki)
+    gc.disable()  # Most of the time goes into loading the cleaner, and the collector would add a tenth in all.
+    try:
+        from zhcorpus.show.fate import fate_of
+        from zhcorpus.show.terminal import head_of, lines_of
 
-        with output_file(html) as file:
-            file.write(html_of(fate).encode())
-        if not is_stream(html):
-            say(*head_of(fate), f"Wrote {html}.")
-    else:
-        say(*lines_of(fate))
+        fate = fate_of(name, found)
+        if html:
+            from zhcorpus.show.html import html_of
+
+            with output_file(html) as file:
+                file.write(html_of(fate).encode())
+            if not is_stream(html):
+                say(*head_of(fate), f"Wrote {html}.")
+        else:
+            say(*lines_of(fate))
+    finally:
+        gc.freeze()  # Nor need it go through all those objects when the process ends.
+        gc.enable()
