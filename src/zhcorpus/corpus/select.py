@@ -27,13 +27,19 @@ class SelectCounts:
     beside_text: dict[str, int]  # links and Wikidata ids, and in Markdown images and captions
 
 
-def chosen_articles(clean: Path, chosen: Path, columns: list[str] | None = None) -> Iterator[tuple[str, pa.Table]]:
+def read_chosen(path: Path) -> NDArray[np.int64]:
+    """Return the ids of the articles that stay, in order."""
+    return np.sort(pq.read_table(path)["id"].to_numpy())
+
+
+def chosen_articles(
+    clean: Path, chosen: NDArray[np.int64], columns: list[str] | None = None
+) -> Iterator[tuple[str, pa.Table]]:
     """Yield the articles of a shard that stay, some at a time, with their split. `columns` must hold `id`."""
-    # The ids of the whole dump are gone through once, and not for each row group.
-    chosen_ids = np.intersect1d(_ids_in(chosen), _ids_in(clean), assume_unique=True)
     for group in row_groups(clean, columns):
         ids = group["id"].to_numpy()
-        kept, validation = np.isin(ids, chosen_ids), is_validation(ids)
+        kept = np.searchsorted(chosen, ids, "right") > np.searchsorted(chosen, ids, "left")
+        validation = is_validation(ids)
         for split, rows in zip(SPLITS, (kept & ~validation, kept & validation), strict=True):
             if rows.any():
                 yield split, group.filter(rows)
@@ -48,7 +54,7 @@ def select_shard(clean: Path, chosen: Path, out: Path) -> SelectCounts:
     schema = published_schema(pq.read_schema(clean))
     with ExitStack() as stack:
         writers = {split: stack.enter_context(open_writer(out / f"{split}.parquet", schema)) for split in SPLITS}
-        for split, articles in chosen_articles(clean, chosen):
+        for split, articles in chosen_articles(clean, read_chosen(chosen)):
             writers[split].write_table(articles.select(schema.names))
             characters = articles["characters"].to_numpy()
             sizes[split] += len(articles)
@@ -73,7 +79,3 @@ def _beside_text(articles: pa.Table) -> dict[str, int]:
         captions = pc.struct_field(pc.list_flatten(articles[IMAGES.name]), "caption")
         counts |= {"images": len(captions), "captions": int(np.count_nonzero(pc.binary_length(captions)))}
     return counts
-
-
-def _ids_in(path: Path) -> NDArray[np.int64]:
-    return np.asarray(pq.read_table(path, columns=["id"])["id"])

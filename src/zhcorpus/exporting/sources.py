@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from zhcorpus.corpus.schema import published_schema
-from zhcorpus.corpus.select import chosen_articles
+from zhcorpus.corpus.select import chosen_articles, read_chosen
 from zhcorpus.errors import ZhcorpusError
 from zhcorpus.inputs.finding import find_splits, release_at
 from zhcorpus.io import texts
@@ -73,9 +73,10 @@ class ChosenCorpus:
     def batches(self, split: str, columns: Sequence[str], progress: Progress) -> Iterator[pa.RecordBatch]:
         """Read each shard once. The validation split, one article in 200, waits in memory until the end."""
         advance = counting(progress, "write", len(self.clean), "shards")
+        chosen = read_chosen(self.chosen)
         waiting: list[pa.RecordBatch] = []
         for shard in self.clean:
-            for its_split, articles in chosen_articles(shard, self.chosen, list(dict.fromkeys(["id", *columns]))):
+            for its_split, articles in chosen_articles(shard, chosen, list(dict.fromkeys(["id", *columns]))):
                 batches = articles.select(columns).to_batches(texts.BATCH_ROWS) if split in ("all", its_split) else []
                 if its_split == "train":
                     yield from batches
