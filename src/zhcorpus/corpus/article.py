@@ -73,12 +73,12 @@ class ArticleMaker:
         redirects = convert_names([library.redirects_to(raw.id) for raw in batch], self.variant, library)
         ids = [raw.id for raw in batch]
         facts = self.facts.of_pages(ids, documents) if self.facts else map(facts_from_text, documents)
-        return list(map(self._article, batch, documents, facts, redirects, self._links(batch)))
+        return list(map(self._article, batch, documents, facts, redirects, self._links(ids, batch)))
 
-    def _links(self, batch: list[RawArticle]) -> list[list[int]]:
+    def _links(self, ids: list[int], batch: list[RawArticle]) -> list[list[int]]:
         if not self.with_links:
             return [[] for _ in batch]
-        return _link_finder(self.templates).links_of([raw.id for raw in batch], [raw.text for raw in batch])
+        return _link_finder(self.templates).links_of(ids, [raw.text for raw in batch])
 
     def _article(
         self, raw: RawArticle, document: Document, facts: PageFacts, redirects: list[str], links: list[int]
