@@ -47,8 +47,7 @@ def make_corpus(
     header = header_of(Path(source.files[0].location))
     tables = [pool.submit(steps.table, file, work / "table" / file.checksum) for file in local_tables(source)]
     raw = for_each(steps.extract, shards_of_local_dump(source))
-    library_options = steps.LibraryOptions(source.wiki, header.namespaces, settings.rules)
-    library = pool.submit(steps.library, raw, library_options, work / "library").result()
+    library = steps.library(raw, steps.LibraryOptions(source.wiki, header.namespaces, settings.rules), work / "library")
     rows = [table.result() for table in tables]
     facts = steps.facts(raw, rows, header.namespaces, work / "facts") if rows else None
     options = ConvertOptions(settings.variant, settings.format, header.article_url, with_links)
